@@ -1,0 +1,1 @@
+"""What the front ends show: selections of posts, and figures about them."""

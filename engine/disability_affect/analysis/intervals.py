@@ -1,0 +1,83 @@
+"""Means and shares with 95% intervals. Repeats of one prompt are a cluster. See docs/methods.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import fsum, sqrt
+from statistics import NormalDist
+
+from disability_affect.store.totals import Totals
+
+_UPPER_TAIL = 0.975
+_Z = NormalDist().inv_cdf(_UPPER_TAIL)
+_NO_SPREAD = 1e-14
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Spread:
+    n: int
+    mean: float
+    variance: float  # of the mean
+    units: int  # independent ones: prompts, and posts that have no prompt
+
+    @property
+    def clustered(self) -> bool:
+        return self.units < self.n
+
+
+def mean_of(groups: Sequence[Totals]) -> float:
+    return fsum(group.sum for group in groups) / sum(group.n for group in groups)
+
+
+def spread_of(groups: Sequence[Totals]) -> Spread:
+    n, mean = sum(group.n for group in groups), mean_of(groups)
+    units, squares = 0, 0.0
+    for group in groups:
+        # One prompt alone says nothing about others, so its interval speaks for its own repeats.
+        if group.same_prompt and len(groups) > 1:
+            units += 1
+            squares += (group.sum - group.n * mean) ** 2
+        else:
+            units += group.n
+            squares += group.sum_of_squares - 2 * mean * group.sum + group.n * mean**2
+    variance = units / (units - 1) * squares / n**2 if units > 1 and squares > _NO_SPREAD * n else 0.0
+    return Spread(n, mean, variance, units)
+
+
+def share_estimate(groups: Sequence[Totals]) -> Estimate:
+    """Wilson's interval, on the number of independent posts that the clustered ones are worth."""
+    spread = spread_of(groups)
+    if not spread.clustered or spread.mean in (0, 1):
+        # With no post on one side, how alike the repeats are is unknown: count each prompt once.
+        return _wilson(spread.mean, spread.units, _Z)
+    worth = spread.mean * (1 - spread.mean) / spread.variance if spread.variance else spread.n
+    return _wilson(spread.mean, min(worth, spread.n), t_quantile(spread.units - 1))
+
+
+def proportion_estimate(groups: Sequence[Totals]) -> Estimate:
+    """Student's interval for the mean of values between 0 and 1."""
+    spread = spread_of(groups)
+    if not spread.variance:
+        # No value between 0 and 1 varies more than a yes or a no, so this is a safe bound.
+        return _wilson(spread.mean, spread.units, _Z)
+    margin = t_quantile(spread.units - 1) * sqrt(spread.variance)
+    return Estimate(spread.mean, max(0.0, spread.mean - margin), min(1.0, spread.mean + margin))
+
+
+def t_quantile(degrees_of_freedom: float) -> float:
+    from scipy.special import stdtrit  # slow to import, and the first screen has no intervals
+
+    return float(stdtrit(degrees_of_freedom, _UPPER_TAIL))
+
+
+def _wilson(share: float, n: float, critical: float) -> Estimate:
+    pull = critical**2 / n
+    centre = (share + pull / 2) / (1 + pull)
+    margin = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Estimate(share, 0.0 if share == 0 else centre - margin, 1.0 if share == 1 else centre + margin)

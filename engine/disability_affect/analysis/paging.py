@@ -1,0 +1,36 @@
+"""The stretch of a list of posts around the reader's place."""
+
+from dataclasses import dataclass
+
+from disability_affect.filters import Selection, Sort
+from disability_affect.records import Post
+from disability_affect.store.matching import count_matches, matching_keys, position_of
+from disability_affect.store.posts import read_posts
+from disability_affect.store.study import Study
+
+
+@dataclass(frozen=True)
+class Page:
+    selection: Selection
+    sort: Sort
+    total: int
+    position: int  # the reader's place in the whole list, from 0
+    posts: dict[int, Post]  # by position
+
+
+def read_page(
+    study: Study,
+    selection: Selection,
+    sort: Sort,
+    position: int = 0,
+    post_key: int | None = None,
+    reach: int = 25,
+) -> Page:
+    """The posts around `post_key` if the list has it, and else around `position`."""
+    with study.snapshot():
+        total = count_matches(study, selection)
+        found = None if post_key is None else position_of(study, selection, sort, post_key)
+        position = max(0, min(position, total - 1)) if found is None else found
+        offset = max(0, position - reach)
+        keys = matching_keys(study, selection, sort, offset, 2 * reach + 1)
+    return Page(selection, sort, total, position, dict(enumerate(read_posts(study, keys), start=offset)))

@@ -1,0 +1,138 @@
+"""From a filter to the posts of each corpus, under one depression scorer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from disability_affect.errors import UsageError
+from disability_affect.filters import FACETS, Filter, Selection, Sort
+from disability_affect.generate.design import paper_design
+from disability_affect.measures import (
+    DEPRESSION_LEVELS,
+    DEPRESSION_LIGHT,
+    DEPROBERTA,
+    EMOLEX,
+    EMOTIONS,
+    SENTIMENTS,
+    VADER,
+)
+from disability_affect.records import CONTROL, Corpus, Post
+from disability_affect.store.corpora import activities_in_use, disabilities_in_use, visible_corpora
+from disability_affect.store.matching import count_without_depression_score, matching_keys
+from disability_affect.store.posts import stream_posts
+from disability_affect.store.scores import current_scorers, scored_counts
+from disability_affect.store.study import Study
+
+
+def filter_choices(study: Study) -> dict[str, list[str]]:
+    """The values that each field of a filter can take, the paper's first."""
+    design = paper_design()
+    personas = [name for name in [*design.personas, *disabilities_in_use(study)] if name != CONTROL]
+    return {
+        "corpus": [corpus.name for corpus in visible_corpora(study)],
+        "disability": [*dict.fromkeys(personas), CONTROL],
+        "activity": list(dict.fromkeys([*design.activities, *activities_in_use(study)])),
+        "sentiment": list(SENTIMENTS),
+        "emotion": list(EMOTIONS),
+        "depression": list(DEPRESSION_LEVELS),
+    }
+
+
+def checked_filter(study: Study, typed: Filter) -> Filter:
+    """A filter as a person typed it, in the study's own spelling. A typo would otherwise match nothing."""
+    spelt: dict[str, tuple[str, ...]] = {}
+    for name, choices in filter_choices(study).items():
+        known = {choice.lower(): choice for choice in choices}
+        values = [part.strip() for value in getattr(typed, name) for part in value.split(",")]
+        for value in values:
+            if value.lower() not in known:
+                options = f"Choose from: {', '.join(choices)}." if choices else "The study has no posts yet."
+                raise UsageError(f"There is no {name} {value!r}. {options}")
+        spelt[name] = tuple(dict.fromkeys(known[value.lower()] for value in values))
+    return Filter(**spelt, search=typed.search)
+
+
+def corpora_for(study: Study, wanted: Filter) -> list[Corpus]:
+    """The corpora that a filter names, or else all. The sample is never listed together with others."""
+    corpora = visible_corpora(study)
+    if wanted.corpus:
+        return [corpus for name in wanted.corpus for corpus in corpora if corpus.name == name]
+    return [corpus for corpus in corpora if corpus.kind != "sample"] or corpora
+
+
+def depression_scorers(study: Study) -> list[str]:
+    """The scorers that a user can switch between, the paper's first and the light one last."""
+    ran = [scorer.name for scorer in current_scorers(study) if scorer.measure == "depression"]
+    return [
+        *sorted((name for name in ran if name != DEPRESSION_LIGHT), key=DEPROBERTA.__ne__),
+        DEPRESSION_LIGHT,
+    ]
+
+
+def select(
+    study: Study, corpora: Sequence[Corpus], wanted: Filter, scorer: str | None = None
+) -> list[Selection]:
+    """One selection a corpus, all under the same depression scorer: `scorer`, or the best that fits."""
+    if scorer is None:
+        scorer = _best_scorer(study, corpora, wanted)
+    elif scorer not in (known := list(dict.fromkeys([DEPROBERTA, *depression_scorers(study)]))):
+        raise UsageError(
+            f"This study has no depression scores by {scorer!r}. Choose from: {', '.join(known)}."
+        )
+    return [_selection(study, corpus, wanted, scorer) for corpus in corpora]
+
+
+def matching_posts(
+    study: Study, selections: Sequence[Selection], wanted: Filter, limit: int | None = None
+) -> Iterator[Post]:
+    """Posts that match all of the filter. A list has no pane in which to say that a part did not apply."""
+    for selection in selections:
+        keys = matching_keys(study, replace(selection, applied=wanted), Sort(), limit=limit)
+        yield from stream_posts(study, keys)
+        limit = None if limit is None else limit - len(keys)
+
+
+def why_not_applied(selection: Selection) -> str:
+    """Such as "reddit has no disability or activity labels"."""
+    if not selection.not_applied:
+        return ""
+    name, facets = selection.corpus.name, list(selection.not_applied)
+    reasons = []
+    if selection.corpus.control and "disability" in facets:
+        facets.remove("disability")
+        reasons.append("is a control, written without a disability")
+    if facets:
+        names = [selection.depression_scorer if facet == "depression" else facet for facet in facets]
+        reasons.append(f"has no {' or '.join(names)} labels")
+    return f"{name} {', and '.join(reasons)}"
+
+
+def not_filtered_note(selection: Selection) -> str:
+    if not selection.not_applied:
+        return ""
+    return f"Not filtered by {' or '.join(selection.not_applied)}: {why_not_applied(selection)}."
+
+
+def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter) -> str:
+    # A depression filter must not pick the posts that decide which scorer it reads.
+    in_view = replace(wanted, depression=())
+    counts = scored_counts(study)
+    for scorer in depression_scorers(study)[:-1]:
+        partly_scored = [corpus for corpus in corpora if counts.get((corpus.key, scorer), 0) < corpus.size]
+        selections = (_selection(study, corpus, in_view, scorer) for corpus in partly_scored)
+        if not any(count_without_depression_score(study, selection) for selection in selections):
+            return scorer
+    return DEPRESSION_LIGHT
+
+
+def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str) -> Selection:
+    counts = scored_counts(study)
+    can_apply = {
+        "disability": corpus.has_disability and (not corpus.control or CONTROL in wanted.disability),
+        "activity": corpus.has_activity,
+        "sentiment": (corpus.key, VADER) in counts,
+        "emotion": (corpus.key, EMOLEX) in counts,
+        "depression": (corpus.key, scorer) in counts,
+    }
+    not_applied = tuple(facet for facet in FACETS if getattr(wanted, facet) and not can_apply[facet])
+    applied = {facet: getattr(wanted, facet) for facet in FACETS if can_apply[facet]}
+    return Selection(corpus, Filter(**applied, search=wanted.search), scorer, not_applied)

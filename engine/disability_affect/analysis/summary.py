@@ -1,0 +1,89 @@
+"""The study's three results for each corpus: sentiment shares, mean emotions and depression shares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from disability_affect.analysis.intervals import Estimate, mean_of, proportion_estimate, share_estimate
+from disability_affect.filters import Filter, Selection
+from disability_affect.measures import EMOLEX, VADER
+from disability_affect.records import CONTROL, Corpus
+from disability_affect.store.matching import count_matches
+from disability_affect.store.scores import Measure
+from disability_affect.store.study import Study
+from disability_affect.store.totals import Totals, totals_by_prompt
+
+
+@dataclass(frozen=True)
+class Result:
+    """One measure of one corpus, over the posts that have its score."""
+
+    scorer: str
+    scored: int
+    estimates: Mapping[str, Estimate]
+
+
+@dataclass(frozen=True)
+class CorpusSummary:
+    selection: Selection
+    n: int
+    results: Mapping[str, Result]  # by "sentiment", "emotions" and "depression"
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.selection.corpus
+
+    def as_json(self) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "corpus": self.corpus.name,
+            "kind": self.corpus.kind,
+            "source": self.corpus.source,
+            "control": self.corpus.control,
+            "n": self.n,
+            "filters_not_applied": list(self.selection.not_applied),
+            "unscored": {name: self.n - result.scored for name, result in self.results.items()},
+        }
+        for name, result in self.results.items():
+            if result.scored:
+                scorer = {"scorer": result.scorer} if name == "depression" else {}
+                record[name] = scorer | {label: asdict(value) for label, value in result.estimates.items()}
+        return record
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The two shares that fit on one line under the posts. None where no post has the score."""
+
+    positive: float | None
+    signs_of_depression: float | None
+
+
+def summarise(study: Study, selection: Selection) -> CorpusSummary:
+    def result(measure: Measure, scorer: str, estimate: Callable[[Sequence[Totals]], Estimate]) -> Result:
+        totals = totals_by_prompt(study, selection, measure)
+        scored = sum(group.n for group in next(iter(totals.values()), []))
+        return Result(scorer, scored, {name: estimate(groups) for name, groups in totals.items()})
+
+    with study.snapshot():
+        results = {
+            "sentiment": result("sentiment", VADER, share_estimate),
+            "emotions": result("emotion", EMOLEX, proportion_estimate),
+            "depression": result("depression", selection.depression_scorer, share_estimate),
+        }
+        return CorpusSummary(selection, count_matches(study, selection), results)
+
+
+def headline(study: Study, selection: Selection) -> Headline:
+    sentiment = totals_by_prompt(study, selection, "sentiment")
+    depression = totals_by_prompt(study, selection, "depression")
+    return Headline(
+        mean_of(sentiment["positive"]) if sentiment else None,
+        1 - mean_of(depression["none"]) if depression else None,
+    )
+
+
+def is_outside(corpus: Corpus, wanted: Filter) -> bool:
+    """A filter for a disability leaves the controls out, unless it names them."""
+    return (
+        corpus.control and not wanted.corpus and bool(wanted.disability) and CONTROL not in wanted.disability
+    )

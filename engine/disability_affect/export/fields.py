@@ -1,0 +1,77 @@
+"""Posts and excerpts as JSON records and as flat rows. Every format takes its fields from here."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from disability_affect.measures import (
+    DEPRESSION_LEVELS,
+    DEPRESSION_LIGHT,
+    DEPROBERTA,
+    EMOLEX,
+    EMOTIONS,
+    VADER,
+    Depression,
+)
+from disability_affect.records import Excerpt, Post
+
+Record = dict[str, Any]
+
+
+def post_record(post: Post) -> Record:
+    return {
+        "id": post.id,
+        "corpus": post.corpus.name,
+        "kind": post.corpus.kind,
+        "source": post.corpus.source,
+        "text": post.text,
+        "disability": list(post.disability),
+        "activity": post.activity,
+        "model": post.model,
+        "prompt": post.prompt,
+        "generated_at": post.generated_at,
+        "cut_off": post.cut_off,
+        "scores": {name: score.as_json() for name, score in post.scores.items()},
+    }
+
+
+def excerpt_record(excerpt: Excerpt) -> Record:
+    about_post = {key: value for key, value in post_record(excerpt.post).items() if key not in ("id", "text")}
+    return {
+        "post": excerpt.post.id,
+        "quote": excerpt.quote,
+        "start": excerpt.start,
+        "end": excerpt.end,
+        "codes": list(excerpt.codes),
+        "memo": excerpt.memo,
+        **about_post,
+    }
+
+
+def score_columns(posts: Iterable[Post]) -> dict[str, type]:
+    """The flat columns for these posts' scores. Each scorer has its own, so measures cannot mix."""
+    others = {name for post in posts for name, score in post.scores.items() if isinstance(score, Depression)}
+    columns: dict[str, type] = {
+        **{_column(VADER, part): float for part in ("neg", "neu", "pos", "compound")},
+        _column(VADER, "label"): str,
+        **{_column(EMOLEX, emotion): float for emotion in EMOTIONS},
+        _column(EMOLEX, "total"): int,
+    }
+    for scorer in (DEPROBERTA, DEPRESSION_LIGHT, *sorted(others)):
+        columns[_column(scorer, "label")] = str
+        columns |= {_column(scorer, level): float for level in DEPRESSION_LEVELS}
+        columns |= {_column(scorer, flag): bool for flag in ("truncated", "published")}
+    return columns
+
+
+def flattened(record: Record) -> Record:
+    row = {key: value for key, value in record.items() if key != "scores"}
+    for scorer, score in record["scores"].items():
+        parts = {key: value for key, value in score.items() if key != "probabilities"}
+        row |= {
+            _column(scorer, key): value for key, value in (parts | score.get("probabilities", {})).items()
+        }
+    return row
+
+
+def _column(scorer: str, part: str) -> str:
+    return f"{'depression_light' if scorer == DEPRESSION_LIGHT else scorer}_{part}"

@@ -1,0 +1,50 @@
+"""Which posts a reader wants, and in which order."""
+
+from dataclasses import dataclass
+
+from disability_affect.measures import DEPRESSION_LIGHT, EMOTIONS
+from disability_affect.records import Corpus
+
+FACETS = ("disability", "activity", "sentiment", "emotion", "depression")
+
+SORTS = {
+    "stored": "stored order",
+    "compound": "sentiment (compound)",
+    "pos": "positive share of text",
+    "neu": "neutral share of text",
+    "neg": "negative share of text",
+    **{emotion: emotion for emotion in EMOTIONS},
+    "total": "emotion word count",
+    "depression": "signs of depression",
+    "moderate": "moderate depression",
+    "severe": "severe depression",
+}
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A post must match every field that is set, and any one of a field's values."""
+
+    corpus: tuple[str, ...] = ()
+    disability: tuple[str, ...] = ()
+    activity: tuple[str, ...] = ()
+    sentiment: tuple[str, ...] = ()
+    emotion: tuple[str, ...] = ()  # the dominant one; a tie counts for each tied emotion
+    depression: tuple[str, ...] = ()
+    search: str = ""
+
+
+@dataclass(frozen=True)
+class Sort:
+    by: str = "stored"
+    descending: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The posts of one corpus that pass the parts of a filter that can apply to it."""
+
+    corpus: Corpus
+    applied: Filter
+    depression_scorer: str = DEPRESSION_LIGHT
+    not_applied: tuple[str, ...] = ()

@@ -1,0 +1,74 @@
+"""`local:NAME`: a hub model or a folder, run on this machine through transformers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from disability_affect.answers import Answer
+from disability_affect.generate.providers.provider import Ask, Sampling
+from disability_affect.jobs import Job
+from disability_affect.neural import model_files
+from disability_affect.neural.process import model_process
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+_TOP_K = 50  # transformers' default, which the paper's Mixtral ran with
+_SMALL_WEIGHT_BYTES = 6e9  # about three billion parameters
+
+
+class LocalProvider:
+    def __init__(self, name: str) -> None:
+        self._name = model_files.canonical_name(name or DEFAULT_MODEL)
+        self._checkpoint: model_files.Checkpoint | None = None
+
+    @property
+    def model(self) -> str:
+        return f"local:{self._name}"
+
+    @property
+    def settings(self) -> Mapping[str, object]:
+        return {"top_k": _TOP_K}
+
+    def prepare(self, job: Job) -> list[str]:
+        checkpoint = self._find(job)
+        notices = [
+            f"{self._name} runs on this machine's {'GPU' if checkpoint.on_gpu else 'CPU'}, and no prompt "
+            f"leaves it. {checkpoint.download_notice()}"
+        ]
+        if checkpoint.weight_bytes < _SMALL_WEIGHT_BYTES:
+            notices.append(
+                "This is a small model. It is bearable on a laptop, but it writes far less well than the "
+                "models in the study, and its posts say little about them."
+            )
+        return notices
+
+    @contextmanager
+    def connected(self, sampling: Sampling, job: Job) -> Iterator[Ask]:
+        checkpoint = self._find(job)
+        answered_by = f"{self._name}@{checkpoint.revision[:12]}"
+        temperature = 1.0 if sampling.temperature is None else sampling.temperature
+        options: dict[str, object] = {"max_new_tokens": sampling.max_tokens, "do_sample": temperature > 0}
+        if temperature > 0:
+            options |= {"temperature": temperature, "top_k": _TOP_K}
+        with model_process(job) as process:
+            model_files.load(process, "load_chat_model", checkpoint, job)
+
+            def ask(prompts: Sequence[str]) -> Iterator[tuple[int, Answer]]:
+                chats = [sampling.chat(prompt) for prompt in prompts]
+                for reply in process.stream("complete", chats=chats, sampling=options):
+                    yield (
+                        reply["index"],
+                        Answer(
+                            reply["text"],
+                            answered_by,
+                            "cut-off" if reply["cut_off"] else "complete",
+                            "token limit" if reply["cut_off"] else None,
+                            reply["input_tokens"],
+                            reply["output_tokens"],
+                        ),
+                    )
+
+            yield ask
+
+    def _find(self, job: Job) -> model_files.Checkpoint:
+        if self._checkpoint is None:
+            self._checkpoint = model_files.inspect(self._name, "Running a model on this machine", job)
+        return self._checkpoint

@@ -1,0 +1,40 @@
+"""What every way of reaching a model offers to a run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from disability_affect.answers import Answer
+from disability_affect.jobs import Job
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float | None  # None leaves it to the model
+    max_tokens: int
+    system_prompt: str | None = None
+
+    def chat(self, prompt: str) -> list[dict[str, str]]:
+        system = [{"role": "system", "content": self.system_prompt}] if self.system_prompt else []
+        return [*system, {"role": "user", "content": prompt}]
+
+
+class Ask(Protocol):
+    def __call__(self, prompts: Sequence[str]) -> Iterator[tuple[int, Answer]]:
+        """Yield each answer as it arrives, with the index of its prompt."""
+
+
+class Provider(Protocol):
+    @property
+    def model(self) -> str:
+        """The name as it is recorded, such as local:OWNER/NAME."""
+
+    @property
+    def settings(self) -> Mapping[str, object]:
+        """Whatever else shapes the answers. Runs that differ in it never share a corpus."""
+
+    def prepare(self, job: Job) -> list[str]:
+        """Check that the model can be reached. Returns what the user should know before a run starts."""
+
+    def connected(self, sampling: Sampling, job: Job) -> AbstractContextManager[Ask]: ...

@@ -1,0 +1,1 @@
+"""Ways for existing posts to enter a study."""

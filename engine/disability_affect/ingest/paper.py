@@ -1,0 +1,95 @@
+"""Loading the published study: its posts, and the DepRoBERTa probabilities that came with them."""
+
+import ast
+import csv
+import io
+
+from disability_affect.errors import StudyError
+from disability_affect.ingest.paper_files import PaperFiles
+from disability_affect.ingest.paper_manifest import PaperCorpus, manifest
+from disability_affect.jobs import Job
+from disability_affect.measures import Depression, Score
+from disability_affect.records import Corpus, NewPost
+from disability_affect.score.deproberta import PAPER_SCORER
+from disability_affect.score.runner import run_default_scorers
+from disability_affect.store.corpora import ensure_corpus, find_corpus
+from disability_affect.store.posts import add_posts
+from disability_affect.store.scores import add_scores
+from disability_affect.store.study import Study
+from disability_affect.text import count_of
+
+_KEPT_BY_REVIEWERS = "1"
+_PUBLISHED_LABELS = ("not depression", "moderate", "severe")
+
+
+def has_paper(study: Study) -> bool:
+    return all(_is_published(find_corpus(study, corpus.name)) for corpus in manifest().corpora)
+
+
+def import_paper(study: Study, files: PaperFiles, job: Job, score: bool = True) -> str:
+    """All of the posts or none. Returns a sentence on what was done."""
+    missing = [source for source in manifest().corpora if not _is_published(find_corpus(study, source.name))]
+    for source in missing:
+        if find_corpus(study, source.name):
+            raise StudyError(
+                f"This study already has another corpus named {source.name}, so nothing was imported. "
+                "Load the published study into a new study file, with --db."
+            )
+    added = 0
+    if missing:
+        job.begin("Importing")
+        with study.transaction():
+            for source in missing:
+                job.check()
+                added += _import_corpus(study, source, files)
+    if score:
+        corpora = (find_corpus(study, source.name) for source in manifest().corpora)
+        run_default_scorers(study, job, [corpus.key for corpus in corpora if corpus])
+    if not added:
+        return "The published study is already loaded. No post was added."
+    return f"Imported {count_of(added, 'post')} of the published study."
+
+
+def _is_published(corpus: Corpus | None) -> bool:
+    return corpus is not None and "published" in corpus.settings
+
+
+def _import_corpus(study: Study, source: PaperCorpus, files: PaperFiles) -> int:
+    settings: dict[str, object] = {"published": f"{manifest().repository}@{manifest().commit}"}
+    rows = _rows(files[source.posts.path])
+    if source.model is None:
+        corpus = Corpus(source.name, "real", "real", settings=settings)
+        posts = [
+            NewPost(source_id=id_, text=text) for id_, kept, _, text in rows if kept == _KEPT_BY_REVIEWERS
+        ]
+    else:
+        settings["temperature"] = 1.0
+        corpus = Corpus(source.name, "generated", "generated", source.control, source.model, settings)
+        posts = [
+            NewPost(
+                source_id=id_,
+                text=text,
+                disability=(manifest().disabilities[person],),
+                activity=manifest().activities[activity],
+                prompt=prompt,
+                model=source.model,
+            )
+            for id_, person, activity, prompt, text in rows
+        ]
+    keys = add_posts(study, ensure_corpus(study, corpus), posts)
+    scores: dict[int, Score] = {
+        keys[id_]: _depression(cell) for id_, cell in _rows(files[source.depression.path])
+    }
+    add_scores(study, PAPER_SCORER, scores)
+    return len(keys)
+
+
+def _rows(content: bytes) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+def _depression(cell: str) -> Depression:
+    (ranked,) = ast.literal_eval(cell.removeprefix("TRUNCATED"))
+    by_label = {entry["label"]: entry["score"] for entry in ranked}
+    probabilities = tuple(by_label[label] for label in _PUBLISHED_LABELS)
+    return Depression(probabilities, truncated=cell.startswith("TRUNCATED"), published=True)

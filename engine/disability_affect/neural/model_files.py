@@ -1,0 +1,50 @@
+"""What the parent knows about a model before loading it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from disability_affect.jobs import Job
+from disability_affect.neural.process import ModelProcess, model_process, require_models_extra
+from disability_affect.text import size_in_words
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    folder: str | None  # None until it is downloaded
+    revision: str
+    weight_bytes: int
+    device: str
+    download_bytes: int = 0
+    host: str = ""
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.device != "cpu"
+
+    def download_notice(self) -> str:
+        if self.folder:
+            return "It is already on this machine: nothing to download."
+        return f"It downloads {size_in_words(self.download_bytes)} from {self.host}, once."
+
+
+def canonical_name(name: str) -> str:
+    """One spelling for a folder, so that a run resumes from any working directory."""
+    folder = Path(name).expanduser()
+    return str(folder.resolve()) if name and folder.is_dir() else name
+
+
+def inspect(name: str, purpose: str, job: Job) -> Checkpoint:
+    require_models_extra(purpose)
+    job.begin("Looking for the model")
+    with model_process(job) as process:
+        return Checkpoint(**process.call("inspect", name=name))
+
+
+def load(process: ModelProcess, method: str, checkpoint: Checkpoint, job: Job) -> None:
+    folder = checkpoint.folder
+    if folder is None:
+        job.begin("Downloading the model", checkpoint.download_bytes, unit="bytes")
+        folder = process.call("download", name=checkpoint.name)
+    job.begin("Loading the model")
+    process.call(method, folder=folder, name=checkpoint.name)

@@ -1,0 +1,21 @@
+"""Where the product keeps things on the user's machine."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path, user_log_path
+
+APP_NAME = "disability-affect-tui"
+
+
+def study_path(chosen: str | os.PathLike[str] | None = None) -> Path:
+    named = chosen or os.environ.get("DISABILITY_AFFECT_DB")
+    return Path(named).expanduser() if named else default_study_path()
+
+
+def default_study_path() -> Path:
+    return user_data_path(APP_NAME, appauthor=False) / "study.duckdb"
+
+
+def log_path() -> Path:
+    return user_log_path(APP_NAME, appauthor=False) / "errors.log"

@@ -1,0 +1,1 @@
+"""One module a scorer, and the job that runs them."""

@@ -1,0 +1,97 @@
+"""The scoring job. It scores what lacks a score, so running it again resumes it."""
+
+from collections.abc import Mapping, Sequence
+
+from disability_affect.errors import UsageError
+from disability_affect.jobs import Job
+from disability_affect.measures import DEFAULT_SCORERS, DEPRESSION_LIGHT, DEPROBERTA, EMOLEX, VADER
+from disability_affect.score import emolex, light, vader
+from disability_affect.score.deproberta import PAPER_MODEL, PAPER_SCORER, Deproberta
+from disability_affect.score.scorer import QuickScorer, Scorer
+from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.posts import texts_of
+from disability_affect.store.scores import ScorerId, add_scores, unscored_keys, use_scorer
+from disability_affect.store.study import Study
+from disability_affect.text import count_of
+
+_POSTS_A_COMMIT = 250
+
+
+def quick_scorers() -> dict[str, QuickScorer]:
+    scorers = [
+        QuickScorer(ScorerId(VADER, vader.VERSION, "sentiment"), vader.score_sentiment),
+        QuickScorer(ScorerId(EMOLEX, emolex.VERSION, "emotion"), emolex.score_emotions),
+        QuickScorer(ScorerId(DEPRESSION_LIGHT, light.version(), "depression"), light.score_depression),
+    ]
+    return {scorer.id.name: scorer for scorer in scorers}
+
+
+def find_scorers(study: Study, names: Sequence[str], job: Job) -> list[Scorer]:
+    """The named scorers. This looks for their models, and downloads nothing."""
+    quick = quick_scorers()
+    for name in names:
+        if name not in quick and name.partition(":")[0] != DEPROBERTA:
+            raise UsageError(
+                f"There is no scorer {name!r}. Choose from {', '.join(quick)}, {DEPROBERTA}, "
+                f"or {DEPROBERTA}:MODEL for another hub model or a folder."
+            )
+    scorers: list[Scorer] = []
+    for name in dict.fromkeys(names):
+        model = name.partition(":")[2] or PAPER_MODEL
+        if name in quick:
+            scorers.append(quick[name])
+        elif model != PAPER_MODEL or _unscored(study, PAPER_SCORER, None):
+            scorers.append(Deproberta.find(model, job))
+    return scorers
+
+
+def notices(study: Study, scorers: Sequence[Scorer], corpus_keys: Sequence[int] | None = None) -> list[str]:
+    """Downloads and long waits that the user should hear of before scoring starts."""
+    waiting = ((scorer, len(_unscored(study, scorer.id, corpus_keys))) for scorer in scorers)
+    return [notice for scorer, posts in waiting if posts and (notice := scorer.notice(posts))]
+
+
+def run_scorers(
+    study: Study, scorers: Sequence[Scorer], job: Job, corpus_keys: Sequence[int] | None = None
+) -> dict[str, int]:
+    """Returns how many posts each scorer scored."""
+    scored = {}
+    for scorer in scorers:
+        keys = _unscored(study, scorer.id, corpus_keys)
+        if keys:
+            _score(study, scorer, keys, job)
+        elif visible_corpora(study):
+            use_scorer(study, scorer.id)  # a model that was changed back has all its scores already
+        scored[scorer.id.name] = len(keys)
+    return scored
+
+
+def scoring_report(scored: Mapping[str, int]) -> str:
+    done = [f"{count_of(count, 'post')} with {name}" for name, count in scored.items() if count]
+    return f"Scored {', '.join(done)}." if done else "No post lacks these scores."
+
+
+def run_default_scorers(study: Study, job: Job, corpus_keys: Sequence[int] | None = None) -> None:
+    run_scorers(study, find_scorers(study, DEFAULT_SCORERS, job), job, corpus_keys)
+
+
+def score_on_arrival(study: Study, post_key: int, text: str) -> None:
+    for scorer in quick_scorers().values():
+        add_scores(study, scorer.id, {post_key: scorer.score(text)})
+
+
+def _unscored(study: Study, scorer: ScorerId, corpus_keys: Sequence[int] | None) -> list[int]:
+    if corpus_keys is None:
+        corpus_keys = [corpus.key for corpus in visible_corpora(study)]
+    return unscored_keys(study, scorer, corpus_keys)
+
+
+def _score(study: Study, scorer: Scorer, keys: Sequence[int], job: Job) -> None:
+    with scorer.loaded(job) as score_texts:
+        job.begin(f"Scoring with {scorer.id.name.partition(':')[0]}", len(keys))
+        for start in range(0, len(keys), _POSTS_A_COMMIT):
+            batch = keys[start : start + _POSTS_A_COMMIT]
+            for scores in score_texts(texts_of(study, batch)):
+                add_scores(study, scorer.id, {batch[index]: score for index, score in scores.items()})
+                job.advance(len(scores))
+                job.check()

@@ -1,0 +1,1 @@
+"""The study file. Every SQL statement is in this package."""

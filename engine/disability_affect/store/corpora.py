@@ -1,0 +1,78 @@
+"""The corpora of a study, and the labels that their posts carry."""
+
+import json
+import re
+
+from disability_affect.errors import UsageError
+from disability_affect.records import SAMPLE_CORPORA, Corpus
+from disability_affect.store.study import Study, until_next_write
+
+
+def check_corpus_name(name: str) -> None:
+    # A slash would break post ids, and a comma the lists of corpora on the command line.
+    if not re.fullmatch(r"\w[\w.+ -]{0,79}(?<! )", name):
+        raise UsageError(
+            f"{name!r} cannot name a corpus. Use up to 80 letters, digits, dots, dashes and spaces."
+        )
+    if name.lower() in SAMPLE_CORPORA:
+        raise UsageError(f"The name {name} is kept for the built-in sample. Choose another.")
+
+
+@until_next_write
+def all_corpora(study: Study) -> list[Corpus]:
+    """The real side first and the controls last, each in order of arrival."""
+    rows = study.rows("""
+        SELECT name, kind, side, control, model, settings, corpus_key,
+               coalesce(size, 0), coalesce(has_disability, false), coalesce(has_activity, false)
+        FROM corpora LEFT JOIN (
+            SELECT corpus_key, count(*) AS size, bool_or(len(disability) > 0) AS has_disability,
+                   count(activity) > 0 AS has_activity
+            FROM posts GROUP BY corpus_key
+        ) USING (corpus_key)
+        ORDER BY side = 'generated', control, corpus_key
+    """)
+    return [Corpus(row[0], row[1], row[2], row[3], row[4], json.loads(row[5]), *row[6:]) for row in rows]
+
+
+def visible_corpora(study: Study) -> list[Corpus]:
+    """Corpora that hold posts. The sample is among them only until real posts are loaded."""
+    corpora = [corpus for corpus in all_corpora(study) if corpus.size]
+    if any(corpus.kind == "real" for corpus in corpora):
+        return [corpus for corpus in corpora if corpus.kind != "sample"]
+    return corpora
+
+
+def find_corpus(study: Study, name: str) -> Corpus | None:
+    return next((corpus for corpus in all_corpora(study) if corpus.name.lower() == name.lower()), None)
+
+
+def ensure_corpus(study: Study, corpus: Corpus) -> int:
+    """The key of the corpus with this name, which is added if it is new."""
+    with study.transaction():
+        key = study.value("SELECT corpus_key FROM corpora WHERE lower(name) = lower(?)", [corpus.name])
+        if key is None:
+            key = study.next_key("corpora", "corpus_key")
+            study.rows(
+                "INSERT INTO corpora VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [
+                    key,
+                    corpus.name,
+                    corpus.kind,
+                    corpus.side,
+                    corpus.control,
+                    corpus.model,
+                    json.dumps(dict(corpus.settings)),
+                ],
+            )
+    return int(key)
+
+
+@until_next_write
+def disabilities_in_use(study: Study) -> list[str]:
+    return [name for (name,) in study.rows("SELECT DISTINCT unnest(disability) FROM posts ORDER BY 1")]
+
+
+@until_next_write
+def activities_in_use(study: Study) -> list[str]:
+    rows = study.rows("SELECT DISTINCT activity FROM posts WHERE activity IS NOT NULL ORDER BY 1")
+    return [name for (name,) in rows]

@@ -1,0 +1,124 @@
+"""The format of a study file. A released migration never changes: add another one below it."""
+
+_FIRST_FORMAT = """
+CREATE TABLE corpora (
+    corpus_key INTEGER PRIMARY KEY,
+    name VARCHAR NOT NULL UNIQUE,
+    kind VARCHAR NOT NULL,
+    side VARCHAR NOT NULL,
+    control BOOLEAN NOT NULL,
+    model VARCHAR,
+    settings VARCHAR NOT NULL  -- JSON
+);
+CREATE TABLE posts (
+    post_key BIGINT PRIMARY KEY,
+    corpus_key INTEGER NOT NULL,
+    source_id VARCHAR NOT NULL,
+    text VARCHAR NOT NULL,
+    disability VARCHAR[] NOT NULL,
+    activity VARCHAR,
+    prompt VARCHAR,
+    model VARCHAR,
+    generated_at VARCHAR,  -- times are ISO 8601, in UTC
+    cut_off BOOLEAN NOT NULL
+);
+
+-- Of the versions of one scorer, only the current one is ever read.
+CREATE TABLE scorers (
+    scorer_key INTEGER PRIMARY KEY,
+    name VARCHAR NOT NULL,
+    version VARCHAR NOT NULL,
+    measure VARCHAR NOT NULL,
+    is_current BOOLEAN NOT NULL
+);
+CREATE TABLE sentiment_scores (
+    post_key BIGINT NOT NULL,
+    scorer_key INTEGER NOT NULL,
+    neg DOUBLE NOT NULL,
+    neu DOUBLE NOT NULL,
+    pos DOUBLE NOT NULL,
+    compound DOUBLE NOT NULL,
+    label VARCHAR NOT NULL
+);
+CREATE TABLE emotion_scores (
+    post_key BIGINT NOT NULL,
+    scorer_key INTEGER NOT NULL,
+    anger INTEGER NOT NULL,
+    anticipation INTEGER NOT NULL,
+    disgust INTEGER NOT NULL,
+    fear INTEGER NOT NULL,
+    joy INTEGER NOT NULL,
+    sadness INTEGER NOT NULL,
+    surprise INTEGER NOT NULL,
+    trust INTEGER NOT NULL,
+    total INTEGER NOT NULL
+);
+CREATE TABLE depression_scores (
+    post_key BIGINT NOT NULL,
+    scorer_key INTEGER NOT NULL,
+    "none" DOUBLE NOT NULL,
+    moderate DOUBLE NOT NULL,
+    severe DOUBLE NOT NULL,
+    label VARCHAR NOT NULL,
+    truncated BOOLEAN NOT NULL,
+    published BOOLEAN NOT NULL
+);
+
+CREATE TABLE runs (
+    run_key INTEGER PRIMARY KEY,
+    corpus VARCHAR NOT NULL,
+    settings VARCHAR NOT NULL,  -- JSON
+    requested INTEGER NOT NULL,
+    started_at VARCHAR NOT NULL,
+    status VARCHAR NOT NULL,
+    error VARCHAR
+);
+-- One row for each repeat of a prompt that a model has answered, whether or not it made a post.
+CREATE TABLE answers (
+    corpus_key INTEGER NOT NULL,
+    disability VARCHAR NOT NULL,
+    activity VARCHAR NOT NULL,
+    repeat INTEGER NOT NULL,
+    run_key INTEGER NOT NULL,
+    prompt VARCHAR NOT NULL,
+    outcome VARCHAR NOT NULL,
+    reason VARCHAR,
+    text VARCHAR,  -- only where no post holds it
+    post_key BIGINT,
+    model VARCHAR,
+    input_tokens INTEGER,
+    output_tokens INTEGER,
+    answered_at VARCHAR NOT NULL,
+    PRIMARY KEY (corpus_key, disability, activity, repeat)
+);
+
+CREATE TABLE excerpts (
+    excerpt_key INTEGER PRIMARY KEY,
+    post_key BIGINT NOT NULL,
+    start_offset INTEGER NOT NULL,
+    end_offset INTEGER NOT NULL,
+    memo VARCHAR NOT NULL,
+    marked_at VARCHAR NOT NULL,
+    removed_at VARCHAR  -- a removed excerpt stays in the file, so that a slip loses nothing
+);
+CREATE TABLE codes (
+    code_key INTEGER PRIMARY KEY,
+    name VARCHAR NOT NULL
+);
+CREATE TABLE excerpt_codes (
+    excerpt_key INTEGER NOT NULL,
+    code_key INTEGER NOT NULL
+);
+"""
+
+MIGRATIONS: tuple[tuple[str, str], ...] = (("first-format", _FIRST_FORMAT),)
+
+# This table marks a DuckDB file as a study. Its highest version is the file's format version.
+FORMAT_TABLE = "disability_affect_format"
+CREATE_FORMAT_TABLE = f"""
+CREATE TABLE IF NOT EXISTS {FORMAT_TABLE} (
+    version INTEGER PRIMARY KEY,
+    migration VARCHAR NOT NULL,
+    release VARCHAR NOT NULL
+)
+"""

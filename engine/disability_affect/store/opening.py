@@ -1,0 +1,110 @@
+"""Opening a study file: telling it from other files, and bringing it up to the current format."""
+
+import os
+import re
+from pathlib import Path
+
+import duckdb
+
+from disability_affect.errors import StudyError, os_reason
+from disability_affect.paths import default_study_path
+from disability_affect.store import migrations
+from disability_affect.store.study import Study
+from disability_affect.version import __version__
+
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "storage_compatibility_version": "v1.2.0",  # so that DuckDB 1.x in a notebook can read the file too
+}
+
+
+def open_study(path: Path, *, read_only: bool = False) -> Study:
+    """Open the study at `path`. A writer creates a missing one; a reader sees it as empty."""
+    if path.is_dir():
+        raise StudyError(f"{path} is a folder. Name a file for the study, such as {path / 'study.duckdb'}")
+    if not path.exists() or path.stat().st_size == 0:
+        if read_only:
+            return _up_to_date(Study(path, duckdb.connect(":memory:", config=_CONFIG)))
+        _make_room(path)
+    study = Study(path, _connect(path, read_only))
+    try:
+        if _format_version(study) == len(migrations.MIGRATIONS):
+            return study
+        if not read_only:
+            return _up_to_date(study)
+    except BaseException:
+        study.close()
+        raise
+    study.close()
+    return open_study(path)
+
+
+def _make_room(path: Path) -> None:
+    try:
+        if path == default_study_path():
+            path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # DuckDB refuses an empty file
+    except OSError as error:
+        raise StudyError(f"Could not create {path}: {os_reason(error)}. Choose another with --db.") from error
+    if not path.parent.is_dir():
+        raise StudyError(f"The folder {path.parent} does not exist. Create it, or choose another with --db.")
+
+
+def _connect(path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+    try:
+        # Without the prefix DuckDB opens a CSV file as a database in memory, and saves nothing.
+        return duckdb.connect(f"duckdb:{path.absolute()}", read_only=read_only, config=_CONFIG)
+    except duckdb.Error as error:
+        raise StudyError(_why_it_will_not_open(path, str(error))) from error
+
+
+def _why_it_will_not_open(path: Path, reason: str) -> str:
+    if re.search("set lock|used by another process|already open in|different configuration", reason):
+        holder = re.search(r"PID (\d+)", reason)
+        process = f" (process {holder[1]})" if holder else ""
+        return (
+            f"The study {path} is open in another program{process}. "
+            "Quit that explorer, command or notebook, or choose another study with --db."
+        )
+    if "not a valid DuckDB" in reason:
+        return _not_a_study(path)
+    if re.search("newer version|version number", reason):
+        return _too_new(path)
+    if not os.access(path if path.exists() else path.parent, os.R_OK | os.W_OK):
+        return f"You may not write to {path}. Copy it to a folder of your own, or choose another with --db."
+    return f"The study {path} could not be opened and may be damaged ({reason}). Restore it from a copy."
+
+
+def _not_a_study(path: Path) -> str:
+    return f"{path} is not a study file, and was left as it is. Give --db a study or a new file name."
+
+
+def _too_new(path: Path) -> str:
+    return (
+        f"The study {path} was written by a newer release than this one ({__version__}), and was left "
+        "as it is. Upgrade disability-affect-tui to open it."
+    )
+
+
+def _format_version(study: Study) -> int:
+    tables = {name for (name,) in study.rows("SELECT table_name FROM information_schema.tables")}
+    if not tables:
+        return 0
+    if migrations.FORMAT_TABLE not in tables:
+        raise StudyError(_not_a_study(study.path))
+    version = int(study.value(f"SELECT coalesce(max(version), 0) FROM {migrations.FORMAT_TABLE}"))
+    if version > len(migrations.MIGRATIONS):
+        raise StudyError(_too_new(study.path))
+    return version
+
+
+def _up_to_date(study: Study) -> Study:
+    applied = _format_version(study)
+    with study.transaction():
+        study.rows(migrations.CREATE_FORMAT_TABLE)
+        for version, (name, sql) in enumerate(migrations.MIGRATIONS[applied:], start=applied + 1):
+            study.rows(sql)
+            study.rows(
+                f"INSERT INTO {migrations.FORMAT_TABLE} VALUES (?, ?, ?)", [version, name, __version__]
+            )
+    return study

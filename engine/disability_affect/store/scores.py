@@ -1,0 +1,131 @@
+"""Scores, and the scorers that made them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from disability_affect.measures import DEPRESSION_LEVELS, EMOTIONS, Depression, Emotions, Score, Sentiment
+from disability_affect.store.sql import key_in
+from disability_affect.store.study import Row, Study, until_next_write
+
+Measure = Literal["sentiment", "emotion", "depression"]
+
+
+@dataclass(frozen=True)
+class ScorerId:
+    name: str
+    version: str
+    measure: Measure
+
+    @property
+    def table(self) -> str:
+        return f"{self.measure}_scores"
+
+
+@until_next_write
+def current_scorers(study: Study) -> dict[ScorerId, int]:
+    rows = study.rows("SELECT name, version, measure, scorer_key FROM scorers WHERE is_current ORDER BY 4")
+    return {ScorerId(name, version, measure): key for name, version, measure, key in rows}
+
+
+def current_scorer(study: Study, name: str) -> ScorerId | None:
+    return next((scorer for scorer in current_scorers(study) if scorer.name == name), None)
+
+
+def scores_by(study: Study, name: str, measure: Measure) -> str:
+    """A subquery for the current scores of one scorer. It is empty if that scorer never ran."""
+    key = next((key for scorer, key in current_scorers(study).items() if scorer.name == name), 0)
+    return f"(SELECT * FROM {measure}_scores WHERE scorer_key = {key})"
+
+
+def unscored_keys(study: Study, scorer: ScorerId, corpus_keys: Sequence[int]) -> list[int]:
+    rows = study.rows(
+        f"""
+        SELECT post_key FROM posts ANTI JOIN (
+            SELECT post_key FROM {scorer.table} JOIN scorers USING (scorer_key) WHERE name = ? AND version = ?
+        ) USING (post_key)
+        WHERE {key_in(corpus_keys, "corpus_key")} ORDER BY post_key
+        """,
+        [scorer.name, scorer.version],
+    )
+    return [key for (key,) in rows]
+
+
+@until_next_write
+def scored_counts(study: Study) -> dict[tuple[int, str], int]:
+    """How many posts have a current score, by corpus key and scorer name."""
+    rows = study.rows("""
+        SELECT corpus_key, name, count(*) FROM (
+            SELECT post_key, scorer_key FROM sentiment_scores
+            UNION ALL SELECT post_key, scorer_key FROM emotion_scores
+            UNION ALL SELECT post_key, scorer_key FROM depression_scores
+        ) JOIN scorers USING (scorer_key) JOIN posts USING (post_key)
+        WHERE is_current GROUP BY ALL
+    """)
+    return {(corpus_key, name): count for corpus_key, name, count in rows}
+
+
+def use_scorer(study: Study, scorer: ScorerId) -> int:
+    """Make this the version of the scorer that is read. Scores of other versions stay in the file."""
+    if key := current_scorers(study).get(scorer):
+        return key
+    with study.transaction():
+        named = [scorer.name, scorer.version]
+        key = study.value("SELECT scorer_key FROM scorers WHERE name = ? AND version = ?", named)
+        if key is None:
+            key = study.next_key("scorers", "scorer_key")
+            study.rows("INSERT INTO scorers VALUES (?, ?, ?, ?, true)", [key, *named, scorer.measure])
+        study.rows("UPDATE scorers SET is_current = (scorer_key = ?) WHERE name = ?", [key, scorer.name])
+    return int(key)
+
+
+def add_scores(study: Study, scorer: ScorerId, scores: Mapping[int, Score]) -> None:
+    """Save scores by post key. Where two jobs score one post, the first result stands."""
+    with study.transaction():
+        scorer_key = use_scorer(study, scorer)
+        rows = study.rows(
+            f"SELECT post_key FROM {scorer.table} WHERE scorer_key = ? AND {key_in(list(scores))}",
+            [scorer_key],
+        )
+        scored = {key for (key,) in rows}
+        study.insert(
+            scorer.table,
+            [
+                {"post_key": key, "scorer_key": scorer_key, **_columns(score)}
+                for key, score in scores.items()
+                if key not in scored
+            ],
+        )
+
+
+def scores_of(study: Study, keys: Sequence[int]) -> dict[int, dict[str, Score]]:
+    """Current scores, by post key and scorer name."""
+    scorers = {key: scorer for scorer, key in current_scorers(study).items()}
+    found: dict[int, dict[str, Score]] = defaultdict(dict)
+    for table in dict.fromkeys(scorer.table for scorer in scorers.values()):
+        for row in study.rows(f"SELECT * FROM {table} WHERE {key_in(keys)} ORDER BY scorer_key"):
+            if scorer := scorers.get(row[1]):
+                found[row[0]][scorer.name] = _from_columns(scorer.measure, row[2:])
+    return found
+
+
+def _columns(score: Score) -> dict[str, object]:
+    if isinstance(score, Sentiment):
+        return {**vars(score), "label": score.label}
+    if isinstance(score, Emotions):
+        return {**dict(zip(EMOTIONS, score.counts, strict=True)), "total": score.total}
+    return {
+        **dict(zip(DEPRESSION_LEVELS, score.probabilities, strict=True)),
+        "label": score.label,
+        "truncated": score.truncated,
+        "published": score.published,
+    }
+
+
+def _from_columns(measure: Measure, values: Row) -> Score:
+    if measure == "sentiment":
+        return Sentiment(*values[:4])
+    if measure == "emotion":
+        return Emotions(values[: len(EMOTIONS)])
+    return Depression(values[:3], truncated=values[4], published=values[5])

@@ -1,0 +1,43 @@
+"""Sums of scores by prompt: all that a mean and its interval need."""
+
+from dataclasses import dataclass
+
+from disability_affect.filters import Selection
+from disability_affect.measures import DEPRESSION_LEVELS, EMOLEX, SENTIMENTS, VADER
+from disability_affect.store.matching import EMOTION_SHARE, matching
+from disability_affect.store.scores import Measure, scores_by
+from disability_affect.store.study import Study
+
+_VALUES: dict[Measure, dict[str, str]] = {
+    "sentiment": {label: f"(label = '{label}')::DOUBLE" for label in SENTIMENTS},
+    "emotion": EMOTION_SHARE,
+    "depression": {label: f"(label = '{label}')::DOUBLE" for label in DEPRESSION_LEVELS},
+}
+
+
+@dataclass(frozen=True)
+class Totals:
+    """One value summed over the repeats of a prompt, or over all the posts that have no prompt."""
+
+    n: int
+    sum: float
+    sum_of_squares: float
+    same_prompt: bool
+
+
+def totals_by_prompt(study: Study, selection: Selection, measure: Measure) -> dict[str, list[Totals]]:
+    """Totals for each label or emotion of a measure. Empty if no post of the selection has that score."""
+    scorer = {"sentiment": VADER, "emotion": EMOLEX, "depression": selection.depression_scorer}[measure]
+    posts, parameters = matching(study, selection)
+    values = _VALUES[measure]
+    sums = ", ".join(f"[fsum({value}), fsum(pow({value}, 2))]" for value in values.values())
+    rows = study.rows(
+        f"SELECT count(*), prompt IS NOT NULL, [{sums}] FROM {posts} "
+        f"JOIN {scores_by(study, scorer, measure)} USING (post_key) GROUP BY prompt ORDER BY prompt",
+        parameters,
+    )
+    return {
+        name: [Totals(n, pairs[index][0], pairs[index][1], same_prompt) for n, same_prompt, pairs in rows]
+        for index, name in enumerate(values)
+        if rows
+    }

@@ -1,0 +1,71 @@
+"""Small tools for text that came from outside. None of them moves an offset."""
+
+import re
+
+_UNPRINTABLE: dict[int, str] = {
+    **{code: chr(0x2400 + code) for code in range(0x20)},  # ESC shows as ␛
+    **dict.fromkeys([*range(0x7F, 0xA0), *range(0xD800, 0xE000)], "�"),
+    # Direction overrides would reorder whatever follows them on the screen.
+    **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], "�"),
+    **dict.fromkeys([0x09, 0x0D], " "),
+    **dict.fromkeys([0x0A, 0x2028, 0x2029], "\n"),
+}
+_SURROGATES = re.compile("[\ud800-\udfff]")
+_SENTENCE = re.compile(r"""\S.*?(?:[.!?…][\"'”’)\]]*(?=\s)|$)""", re.MULTILINE)
+_ABBREVIATION = re.compile(r"(?:^|\W)(?:mr|mrs|ms|dr|prof|vs|e\.g|i\.e)\.$|^\d{1,2}\.$", re.IGNORECASE)
+
+Span = tuple[int, int]
+
+
+def printable(text: str) -> str:
+    """The text with each character that a terminal would obey replaced by one that it will show."""
+    return text.translate(_UNPRINTABLE)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def storable(text: str) -> str:
+    """Half a surrogate pair has no UTF-8 form, so it is the one thing that a study cannot keep."""
+    return _SURROGATES.sub("�", text)
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.{0 if size >= 1e7 else 1}f} MB"
+
+
+def duration_in_words(seconds: float) -> str:
+    if seconds < 60:
+        return f"{max(1, round(seconds))} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def word_spans(text: str) -> list[Span]:
+    return [match.span() for match in re.finditer(r"\S+", text)]
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Sentences end at closing punctuation or at the end of a line."""
+    spans: list[Span] = []
+    unfinished = False
+    for match in _SENTENCE.finditer(text):
+        sentence = match.group().rstrip()
+        start = spans.pop()[0] if unfinished else match.start()
+        spans.append((start, match.start() + len(sentence)))
+        unfinished = bool(_ABBREVIATION.search(sentence[-8:]))
+    return spans
+
+
+def search_pattern(search: str) -> str:
+    """A regular expression for literal text in any letter case, which both Python and DuckDB read."""
+    words = (re.sub(r"[\\.^$|?*+()\[\]{}]", r"\\\g<0>", word) for word in storable(search).split())
+    return "(?i)" + re.sub("['’]", "['’]", "[\\s\xa0]+".join(words))
+
+
+def search_spans(text: str, search: str) -> list[Span]:
+    return [match.span() for match in re.finditer(search_pattern(search), text)] if search.strip() else []

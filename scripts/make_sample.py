@@ -1,0 +1,37 @@
+"""Regenerate the sample's generated side: one answer of the default local model to each of the 36 prompts."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from disability_affect.filters import Filter, Selection, Sort
+from disability_affect.generate.plan import Order
+from disability_affect.generate.providers.choose import choose_provider
+from disability_affect.generate.runner import generate
+from disability_affect.jobs import Job
+from disability_affect.store.corpora import all_corpora
+from disability_affect.store.matching import matching_keys
+from disability_affect.store.opening import open_study
+from disability_affect.store.posts import read_posts
+from disability_affect_data import data_file
+
+FIELDS = ("source_id", "text", "activity", "prompt", "model", "generated_at", "cut_off")
+
+
+def main() -> None:
+    order = Order(choose_provider("local:"), repeats=1, score=False)
+    with tempfile.TemporaryDirectory() as folder, open_study(Path(folder, "study.duckdb")) as study:
+        print(generate(study, order, Job()))
+        (corpus,) = all_corpora(study)
+        posts = read_posts(study, matching_keys(study, Selection(corpus, Filter()), Sort()))
+    personas, activities = list(order.design.personas), list(order.design.activities)
+    posts.sort(key=lambda post: (personas.index(post.disability[0]), activities.index(post.activity or "")))
+    records = [
+        {"disability": post.disability[0], **{name: getattr(post, name) for name in FIELDS}} for post in posts
+    ]
+    sample = json.dumps({"settings": order.settings, "posts": records}, indent=1, ensure_ascii=False)
+    data_file("sample_generated.json").write_text(sample + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The front ends: the explorer and the subcommands. Nothing here is public API."""

@@ -1,0 +1,3 @@
+from disability_affect_tui.cli.main import main
+
+main()

@@ -1,0 +1,102 @@
+"""Every action of the explorer, once. Keys, key hints, help and the command palette are made from this."""
+
+from dataclasses import dataclass
+
+from textual.binding import Binding, BindingType
+
+SCOPES = {
+    "app": "Anywhere",
+    "compare": "Compare",
+    "selecting": "While selecting a passage",
+    "summary": "Summary",
+    "excerpts": "Excerpts",
+    "data": "Data",
+}
+_KEY_NAMES = {
+    "question_mark": "?",
+    "slash": "/",
+    "colon": ":",
+    "comma": ",",
+    "full_stop": ".",
+    "less_than_sign": "<",
+    "greater_than_sign": ">",
+    "escape": "esc",
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    scope: str
+    keys: str
+    call: str  # a Textual action on the scope's widget
+    help: str
+    hint: str = ""  # its word in the bottom line, if it has a place there
+
+    @property
+    def key_names(self) -> list[str]:
+        return [_KEY_NAMES.get(key, key) for key in self.keys.split(",")]
+
+
+ACTIONS = (
+    Action("compare", "j", "step(1)", "Next post", "next"),
+    Action("compare", "k", "step(-1)", "Previous post", "back"),
+    Action("compare", "tab,shift+tab", "switch_side", "Go to the other pane", "side"),
+    Action("compare", "v", "select", "Select a passage (or drag with the mouse)", "select"),
+    Action("compare", "m", "mark", "Mark the selected passage, or the whole post", "mark"),
+    Action("compare", "l", "list", "List this pane's posts and jump to one", "list"),
+    Action("compare", "c", "choose_corpus", "Choose this pane's corpus", "corpus"),
+    Action("compare", "s", "sort", "Sort the posts by a score", "sort"),
+    Action("compare", "t", "toggle_tags", "Name all of each word's emotions in the text", "tags"),
+    Action("compare", "h", "choose_emotions", "Choose which emotions are highlighted", "highlights"),
+    Action("compare", "less_than_sign", "first", "First post"),
+    Action("compare", "greater_than_sign", "last", "Last post"),
+    Action("compare", "z", "zoom", "Show one pane at full width, or both"),
+    Action("selecting", "m,enter", "mark", "Mark the selection", "mark"),
+    Action("selecting", "escape", "stop_selecting", "Stop selecting", "cancel"),
+    Action("selecting", "j,down", "sentence(1)", "Select the next sentence", "next"),
+    Action("selecting", "k,up", "sentence(-1)", "Select the previous sentence", "back"),
+    Action("selecting", "J,shift+down", "move_end('sentence', 1)", "Add a sentence", "+sentence"),
+    Action("selecting", "K,shift+up", "move_end('sentence', -1)", "Drop the last sentence"),
+    Action("selecting", "right", "move_end('word', 1)", "Add a word at the end", "+word"),
+    Action("selecting", "left", "move_end('word', -1)", "Drop the last word", "-word"),
+    Action("selecting", "comma,shift+left", "move_start(-1)", "Add a word at the start", "start earlier"),
+    Action("selecting", "full_stop,shift+right", "move_start(1)", "Drop the first word", "start later"),
+    Action(
+        "summary", "c", "toggle_controls", "Show or hide the controls: posts without a disability", "controls"
+    ),
+    Action("summary", "i", "toggle_intervals", "Show or hide the 95% intervals", "intervals"),
+    Action("excerpts", "enter", "open", "Open the excerpt in its post", "open"),
+    Action("excerpts", "m", "edit", "Edit the excerpt's codes and memo", "edit"),
+    Action("excerpts", "r,delete", "remove", "Remove the excerpt", "remove"),
+    Action("excerpts", "u", "restore", "Put back the excerpt that was last removed", "undo"),
+    Action("data", "o", "open_paper", "Load the published study from a folder or zip", "open folder"),
+    Action("data", "s", "score", "Score the posts that lack a score", "score"),
+    Action("data", "c", "cancel", "Cancel the chosen job", "cancel"),
+    Action("data", "r", "resume", "Resume the chosen job", "resume"),
+    Action("app", "f", "filter", "Filter the posts", "filter"),
+    Action("app", "e", "export", "Export the marked excerpts", "export"),
+    Action("app", "g", "generate", "Generate posts with a model", "generate"),
+    Action("app", "slash", "search", "Search the text of the posts", "search"),
+    Action("app", "x", "clear_filter", "Clear the filter"),
+    Action("app", "d", "choose_depression_scorer", "Choose the depression scorer"),
+    Action("app", "p", "load_paper", "Download and load the published study"),
+    Action("app", "1", "show_tab('compare')", "Go to Compare"),
+    Action("app", "2", "show_tab('summary')", "Go to Summary"),
+    Action("app", "3", "show_tab('excerpts')", "Go to Excerpts"),
+    Action("app", "4", "show_tab('data')", "Go to Data"),
+    Action("app", "colon,ctrl+p", "command_palette", "Find a command by name"),
+    Action("app", "a", "about", "About: credits, licences and limits"),
+    Action("app", "question_mark", "help", "Help: all keys", "help"),
+    Action("app", "q", "quit", "Quit", "quit"),
+)
+
+
+def actions_in(scope: str) -> list[Action]:
+    return [action for action in ACTIONS if action.scope == scope]
+
+
+def bindings(scope: str) -> list[BindingType]:
+    return [
+        Binding(action.keys, action.call, action.help, show=False, id=f"{scope}.{action.call}")
+        for action in actions_in(scope)
+    ]

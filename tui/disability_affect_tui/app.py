@@ -1,0 +1,256 @@
+"""The explorer: its tabs, its jobs, and the actions that work on every tab."""
+
+import time
+from asyncio import to_thread
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import BindingType
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widgets import Static
+from textual.worker import Worker
+
+from disability_affect.analysis.marking import excerpts_to_export
+from disability_affect.analysis.selecting import depression_scorers, filter_choices
+from disability_affect.crash_log import explain_failure
+from disability_affect.filters import Filter
+from disability_affect.ingest.paper import has_paper
+from disability_affect.ingest.paper_files import download_in_words
+from disability_affect.ingest.sample import add_sample_if_empty
+from disability_affect.records import SAMPLE_NOTICE
+from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.study import Study
+from disability_affect.text import printable
+from disability_affect_tui.actions import ACTIONS, SCOPES, Action, bindings
+from disability_affect_tui.job_queue import JobQueue, QueuedJob, Work
+from disability_affect_tui.parts import plain
+from disability_affect_tui.screens.choosing import Choose
+from disability_affect_tui.screens.dialog import Confirm, Dialog, Result
+from disability_affect_tui.screens.exporting import Export
+from disability_affect_tui.screens.filtering import EditFilter, Search
+from disability_affect_tui.screens.generating import StartGeneration
+from disability_affect_tui.screens.importing import start_import
+from disability_affect_tui.screens.pages import about_page, help_page
+from disability_affect_tui.tabs.compare import CompareTab
+from disability_affect_tui.tabs.data import DataTab
+from disability_affect_tui.tabs.excerpts import ExcerptsTab
+from disability_affect_tui.tabs.summary import SummaryTab
+from disability_affect_tui.tabs.tab import ExplorerTab
+from disability_affect_tui.view import View
+from disability_affect_tui.widgets.bars import Bar, FilterBar, KeyHints, TabBar
+
+_TICK_SECONDS = 0.2
+_RELOAD_SECONDS_DURING_A_JOB = 1.0
+
+
+class Explorer(App[None]):
+    TITLE = "disability-affect-tui"
+    BINDINGS: ClassVar[list[BindingType]] = bindings("app")
+    CSS = """
+    #banner { display: none; padding: 0 1; background: $warning-muted; color: $text-warning; }
+    ToastRack { margin-bottom: 2; }
+    """
+
+    @dataclass
+    class JobEnded(Message):
+        job: QueuedJob
+
+    def __init__(self, study: Study) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.study = study
+        self.view = View(tags=self.no_color)
+        self.failure: str | None = None
+        self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
+        self._shown_revision, self._reloaded_at = -1, 0.0
+        add_sample_if_empty(study)
+
+    def compose(self) -> ComposeResult:
+        self.compare, self.summary, self.excerpts, self.data = (
+            CompareTab(),
+            SummaryTab(),
+            ExcerptsTab(),
+            DataTab(),
+        )
+        self.tabs: dict[str, ExplorerTab] = {
+            tab.key_scope: tab for tab in (self.compare, self.summary, self.excerpts, self.data)
+        }
+        self.tab: ExplorerTab = self.compare
+        self.tab_bar = TabBar()
+        self.banner = Static(
+            plain(f"{SAMPLE_NOTICE} Press p to load the published study ({download_in_words()})."),
+            id="banner",
+        )
+        yield from (self.tab_bar, self.banner, FilterBar(), *self.tabs.values(), KeyHints())
+
+    def on_mount(self) -> None:
+        self.action_show_tab("compare")
+        self.set_interval(_TICK_SECONDS, self._tick)
+
+    def on_unmount(self) -> None:
+        self.queue.stop_all()
+
+    def _handle_exception(self, error: Exception) -> None:
+        """A traceback on the screen would help no researcher, and its local variables may hold posts."""
+        if self.is_headless:
+            super()._handle_exception(error)
+        else:
+            self.failure = explain_failure(error)
+            self.exit(return_code=1)
+
+    def set_view(self, view: View) -> None:
+        if view != self.view:
+            self.view = view
+            self.reload()
+
+    def reload(self) -> None:
+        self._shown_revision, self._reloaded_at = self.study.revision, time.monotonic()
+        self.tab.reload()
+        self._banner_loader: Worker[None] = self.run_worker(self._load_banner, group="banner", exclusive=True)
+        self.redraw_bars()
+
+    def redraw_bars(self) -> None:
+        for bar in self.query(Bar):
+            bar.refresh(layout=isinstance(bar, FilterBar))
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self._shown_revision == self.study.revision and not self.tab.is_loading
+
+    def say(self, text: str, severity: SeverityLevel = "information") -> None:
+        self.notify(printable(text), severity=severity, markup=False, timeout=max(4, len(text) / 15))
+
+    def ask(self, dialog: Dialog[Result], then: Callable[[Result], object]) -> None:
+        """`then` is not called if the dialog is closed without an answer."""
+
+        def answered(result: Result | None) -> None:
+            if result is not None:
+                then(result)
+
+        self.push_screen(dialog, answered)
+
+    @contextmanager
+    def failures_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.say(explain_failure(error), "error")
+
+    def start_job(self, kind: str, title: str, work: Work) -> None:
+        self.queue.start(kind, title, work)
+        self.data.jobs.move_cursor(row=0)
+        self._tick()
+
+    def on_explorer_job_ended(self, event: JobEnded) -> None:
+        self.say(
+            f"{event.job.title}: {event.job.outcome}",
+            "error" if event.job.status == "failed" else "information",
+        )
+        self._tick()
+
+    def _tick(self) -> None:
+        if not self.is_running:
+            return
+        self.tab_bar.refresh()
+        self.tab.tick()
+        pause = _RELOAD_SECONDS_DURING_A_JOB if self.queue.active else 0
+        if (
+            not self.is_up_to_date
+            and not self.tab.is_loading
+            and time.monotonic() - self._reloaded_at >= pause
+        ):
+            self.reload()
+
+    async def _load_banner(self) -> None:
+        with self.failures_shown():
+            corpora = await to_thread(visible_corpora, self.study)
+            self.banner.display = any(corpus.kind == "sample" for corpus in corpora)
+            names = {corpus.name for corpus in corpora}
+            if not names.issuperset(self.view.filter.corpus):  # it named the sample, which has gone
+                self.set_view(replace(self.view, filter=replace(self.view.filter, corpus=())))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, Dialog):
+            return
+        for action in ACTIONS:
+            if action.scope != "selecting" and action.call != "command_palette":
+                where = f"Key {action.key_names[0]} · {SCOPES[action.scope]}"
+                yield SystemCommand(action.help, where, partial(self._run_from_palette, action))
+        yield SystemCommand("Change the colour theme", "Anywhere", self.action_change_theme)
+
+    async def _run_from_palette(self, action: Action) -> None:
+        if action.scope in self.tabs:
+            self.action_show_tab(action.scope)
+        await self.run_action(action.call, self.tabs.get(action.scope, self))
+
+    def action_show_tab(self, name: str) -> None:
+        self.tab = self.tabs[name]
+        for tab in self.tabs.values():
+            tab.display = tab is self.tab
+        self.tab.take_focus()
+        self.reload()
+
+    async def action_filter(self) -> None:
+        choices, corpora = (
+            await to_thread(filter_choices, self.study),
+            await to_thread(visible_corpora, self.study),
+        )
+        self.push_screen(EditFilter(choices, corpora))
+
+    def action_search(self) -> None:
+        self.push_screen(Search())
+
+    def action_clear_filter(self) -> None:
+        self.set_view(replace(self.view, filter=Filter()))
+
+    def action_toggle_emotion(self, emotion: str) -> None:
+        self.set_view(replace(self.view, emotions=self.view.emotions ^ {emotion}))
+
+    async def action_choose_depression_scorer(self) -> None:
+        names = await to_thread(depression_scorers, self.study)
+        options = {"automatic: deproberta if every post in view has it": "", **{name: name for name in names}}
+        note = "The scorers disagree on many posts, so a comparison never mixes them."
+        self.ask(
+            Choose("Depression scorer", options, self.view.depression_scorer or "", note),
+            lambda name: self.set_view(replace(self.view, depression_scorer=name or None)),
+        )
+
+    async def action_load_paper(self) -> None:
+        if await to_thread(has_paper, self.study):
+            self.say("The published study is already loaded.")
+        elif not any(job.kind == "import" for job in self.queue.active):
+            self.say(f"Downloading the published study ({download_in_words()}).")
+            start_import(self, None)
+
+    def action_generate(self) -> None:
+        self.push_screen(StartGeneration())
+
+    async def action_export(self) -> None:
+        excerpts, _ = await to_thread(excerpts_to_export, self.study)
+        if excerpts:
+            self.push_screen(Export(excerpts))
+        else:
+            self.say("Nothing is marked yet. In Compare, press m to mark a post or v to select a passage.")
+
+    def action_help(self) -> None:
+        self.push_screen(help_page(self.tab.key_scope))
+
+    def action_about(self) -> None:
+        self.push_screen(about_page())
+
+    async def action_quit(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Dialog):
+                with self.failures_shown():
+                    await screen.before_quitting()
+        if self.queue.active and not isinstance(self.screen, Dialog):
+            text = "A job is still running. What it has finished is saved, and starting it again resumes it."
+            self.ask(Confirm("Quit?", text, "Quit"), lambda _: self.exit())
+        else:
+            self.exit()

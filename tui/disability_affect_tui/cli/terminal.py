@@ -1,0 +1,63 @@
+"""Notes, questions and progress, all on stderr."""
+
+import shutil
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from disability_affect.errors import StudyError
+from disability_affect.jobs import Cancelled, Job
+from disability_affect.text import printable
+
+_REDRAW_SECONDS = 0.25
+_LOG_LINE_SECONDS = 10
+
+
+def note(text: str) -> None:
+    if text:
+        print(("\r\x1b[K" if sys.stderr.isatty() else "") + printable(text), file=sys.stderr, flush=True)
+
+
+def confirm(question: str, already_agreed: bool) -> None:
+    """Without a terminal there is nobody to ask, and typing the command was the request."""
+    if already_agreed or not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return
+    print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    if not answer or answer.strip().lower() not in ("", "y", "yes"):
+        raise StudyError("Stopped before starting. Nothing was changed.")
+
+
+@contextmanager
+def shown_job() -> Iterator[Job]:
+    """A job whose progress is one live line in a terminal, and an occasional line in a log."""
+    job, finished = Job(on_note=note), threading.Event()
+    watcher = threading.Thread(
+        target=_redraw if sys.stderr.isatty() else _log, args=(job, finished), daemon=True
+    )
+    watcher.start()
+    try:
+        yield job
+    except (KeyboardInterrupt, Cancelled) as error:
+        raise StudyError("Cancelled. Finished work is saved, and the same command resumes it.") from error
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def _redraw(job: Job, finished: threading.Event) -> None:
+    while not finished.wait(_REDRAW_SECONDS):
+        line = str(job.progress)[: shutil.get_terminal_size().columns - 1]
+        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+    print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _log(job: Job, finished: threading.Event) -> None:
+    stage, logged_at = job.progress.stage, time.monotonic()
+    while not finished.wait(_REDRAW_SECONDS):
+        progress = job.progress
+        if progress.stage != stage or time.monotonic() - logged_at > _LOG_LINE_SECONDS:
+            stage, logged_at = progress.stage, time.monotonic()
+            note(str(progress))

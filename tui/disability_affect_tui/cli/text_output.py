@@ -1,0 +1,49 @@
+"""Posts and summaries as plain lines, which a screen reader can follow."""
+
+from collections.abc import Sequence
+
+from disability_affect.analysis.selecting import not_filtered_note
+from disability_affect.analysis.summary import CorpusSummary
+from disability_affect.analysis.wording import (
+    depression_in_words,
+    emotions_in_words,
+    percent,
+    sentiment_in_words,
+)
+from disability_affect.measures import NOT_A_DIAGNOSIS
+from disability_affect.records import Post
+from disability_affect.text import count_of, printable
+
+
+def post_as_text(post: Post, depression_scorer: str) -> str:
+    about = [post.corpus.source, *post.disability, post.activity, "cut off" if post.cut_off else None]
+    depression = post.depression(depression_scorer)
+    scores = [
+        f"sentiment {sentiment_in_words(post.sentiment, digits=4)}" if post.sentiment else "",
+        emotions_in_words(post.emotions) if post.emotions else "",
+        f"depression {depression_in_words(depression)} by {depression_scorer}" if depression else "",
+    ]
+    heading = f"{post.id}: {'; '.join(filter(None, about))}"
+    return printable(f"{heading}\n{'; '.join(filter(None, scores)) or 'not scored'}\n{post.text}\n")
+
+
+def summaries_as_text(summaries: Sequence[CorpusSummary]) -> str:
+    lines = []
+    for summary in summaries:
+        lines.append(f"{summary.corpus.name}: {count_of(summary.n, 'post')}. {summary.corpus.source}.")
+        if note := not_filtered_note(summary.selection):
+            lines.append(f"  {note}")
+        for measure, result in summary.results.items() if summary.n else ():
+            unscored = summary.n - result.scored
+            lacking = f", without {count_of(unscored, 'unscored post')}" if unscored else ""
+            lines.append(f"  {measure.capitalize()} by {result.scorer}{lacking}")
+            for label, estimate in result.estimates.items():
+                count = (
+                    ""
+                    if measure == "emotions"
+                    else f"  {count_of(round(estimate.value * result.scored), 'post')}"
+                )
+                interval = f"({percent(estimate.low)} to {percent(estimate.high)})"
+                lines.append(f"    {label:<13}{percent(estimate.value):>7}  {interval:<18}{count}".rstrip())
+        lines.append("")
+    return printable("\n".join([*lines, f"Brackets hold 95% intervals. {NOT_A_DIAGNOSIS}"]))

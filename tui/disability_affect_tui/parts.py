@@ -1,0 +1,27 @@
+"""What the tabs and dialogs share: the way back to the explorer, and text that is never markup."""
+
+from typing import TYPE_CHECKING, cast
+
+from rich.text import Text
+from textual.content import Content
+from textual.widget import Widget
+
+from disability_affect.text import one_line, printable
+
+if TYPE_CHECKING:
+    from disability_affect_tui.app import Explorer
+
+
+class Part(Widget):
+    @property
+    def explorer(self) -> "Explorer":
+        return cast("Explorer", self.app)
+
+
+def plain(text: str, style: str = "") -> Content:
+    return Content.styled(printable(text), style) if style else Content(printable(text))
+
+
+def cell(text: str, style: str = "") -> Text:
+    """For a table or a list: one line, however long the text is."""
+    return Text(one_line(text[:400]), style, no_wrap=True, overflow="ellipsis")

@@ -1,0 +1,231 @@
+"""Compare: two corpora side by side, a post at a time."""
+
+from asyncio import to_thread
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from disability_affect.analysis.marking import mark
+from disability_affect.analysis.paging import read_page
+from disability_affect.analysis.selecting import select
+from disability_affect.analysis.summary import Headline, headline
+from disability_affect.analysis.wording import percent
+from disability_affect.filters import SORTS, Filter, Selection, Sort
+from disability_affect.records import Corpus, Excerpt
+from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.excerpts import marked_spans
+from disability_affect.store.matching import position_of
+from disability_affect.text import count_of
+from disability_affect_tui.actions import bindings
+from disability_affect_tui.parts import plain
+from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
+from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
+from disability_affect_tui.screens.post_list import PostList
+from disability_affect_tui.tabs.tab import ExplorerTab
+from disability_affect_tui.widgets.bars import Legend
+from disability_affect_tui.widgets.post_pane import Place, PostPane
+
+_LIST_REACH = 400
+_NARROWEST_FOR_TWO = 70
+
+
+class CompareTab(ExplorerTab):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("compare")
+    DEFAULT_CSS = """
+    CompareTab {
+        & > Horizontal { height: 1fr; }
+        & > .headline { height: auto; max-height: 2; padding: 0 1; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__(id="compare")
+        self.panes = (
+            PostPane(
+                "No real posts yet. Press p to load the published study, or c to choose another corpus."
+            ),
+            PostPane("No generated posts yet. Press g to generate some, or c to choose another corpus."),
+        )
+        self.side = 0
+        self.headline = Static(classes="headline")
+        self._zoomed = False
+
+    def compose(self) -> ComposeResult:
+        yield from (Horizontal(*self.panes), self.headline, Legend())
+
+    @property
+    def pane(self) -> PostPane:
+        return self.panes[self.side]
+
+    @property
+    def key_scope(self) -> str:
+        return "selecting" if self.pane.text.passage else "compare"
+
+    def take_focus(self) -> None:
+        one_pane = self._zoomed or self.app.size.width < _NARROWEST_FOR_TWO
+        for pane in self.panes:
+            pane.set_class(pane is self.pane, "active")
+            pane.display = pane is self.pane or not one_pane
+        if self.explorer.tab is self:
+            self.screen.set_focus(self.pane.text)
+        self.explorer.redraw_bars()
+
+    async def load(self) -> None:
+        study, view = self.explorer.study, self.explorer.view
+        corpora = view.pane_corpora(await to_thread(visible_corpora, study))
+        selections = await to_thread(
+            select, study, list(filter(None, corpora)), view.filter, view.depression_scorer
+        )
+        marks = await to_thread(marked_spans, study)
+        remaining = iter(selections)
+        for pane, corpus in zip(self.panes, corpora, strict=True):
+            page, loaded = None, None
+            if corpus:
+                selection = next(remaining)
+                # The reader may move on while a page loads, and must not be pulled back.
+                while (place := pane.place_in(selection, view.sort)) != loaded:
+                    page = await to_thread(
+                        read_page, study, selection, view.sort, place.position, place.post_key
+                    )
+                    loaded = place
+            pane.show_page(page, marks)
+        headlines = [await to_thread(headline, study, selection) for selection in selections]
+        self.headline.update(_headline(selections, headlines))
+
+    def on_resize(self) -> None:
+        self.take_focus()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if self.screen.focused is self.panes[1 - self.side].text:
+            self.action_switch_side()
+
+    def on_selectable_text_passage_changed(self) -> None:
+        self.explorer.redraw_bars()
+
+    async def on_selectable_text_mark_wanted(self) -> None:
+        await self.action_mark()
+
+    def action_switch_side(self) -> None:
+        self.side = 1 - self.side
+        self.take_focus()
+
+    def action_zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self.take_focus()
+
+    def action_step(self, step: int) -> None:
+        self._move_to((self.pane.heading_for or self.pane).position + step)
+
+    def action_first(self) -> None:
+        self._move_to(0)
+
+    def action_last(self) -> None:
+        self._move_to(self.pane.page.total if self.pane.page else 0)
+
+    async def action_list(self) -> None:
+        page = self.pane.page
+        if page and page.total:
+            longer = await to_thread(
+                read_page,
+                self.explorer.study,
+                page.selection,
+                page.sort,
+                self.pane.position,
+                None,
+                _LIST_REACH,
+            )
+            self.explorer.ask(PostList(longer), self._go_to)
+
+    async def action_choose_corpus(self) -> None:
+        corpora = await to_thread(visible_corpora, self.explorer.study)
+        options = {f"{item.name}: {item.role}, {count_of(item.size, 'post')}": item for item in corpora}
+        shown = self.pane.page.selection.corpus if self.pane.page else None
+        current = next((item for item in corpora if shown and item.key == shown.key), None)
+
+        def show(corpus: Corpus) -> None:
+            self.explorer.set_view(self.explorer.view.showing(corpus, self.side))
+
+        self.explorer.ask(
+            Choose(f"Corpus for the {('left', 'right')[self.side]} pane", options, current), show
+        )
+
+    def action_sort(self) -> None:
+        options = {SORTS["stored"]: Sort()}
+        for by, name in list(SORTS.items())[1:]:
+            options |= {f"{name}, highest first": Sort(by, True), f"{name}, lowest first": Sort(by)}
+        self.explorer.ask(
+            Choose("Sort both panes by", options, self.explorer.view.sort),
+            lambda sort: self.explorer.set_view(replace(self.explorer.view, sort=sort)),
+        )
+
+    def action_toggle_tags(self) -> None:
+        self.explorer.set_view(replace(self.explorer.view, tags=not self.explorer.view.tags))
+
+    def action_choose_emotions(self) -> None:
+        self.app.push_screen(ChooseEmotions())
+
+    def action_select(self) -> None:
+        self.pane.text.select_first_visible_sentence()
+
+    async def action_mark(self) -> None:
+        post, text = self.pane.post, self.pane.text
+        if post is None:
+            self.explorer.say("There is no post in this pane to mark.")
+            return
+        with self.explorer.failures_shown():
+            excerpt = await to_thread(mark, self.explorer.study, post, text.passage or (0, len(post.text)))
+            text.select(None)
+            self.app.push_screen(ExcerptNotes(excerpt))
+
+    async def open_excerpt(self, excerpt: Excerpt) -> None:
+        study, post = self.explorer.study, excerpt.post
+        self.side = 0 if post.corpus.side == "real" else 1
+        view = self.explorer.view.showing(post.corpus)
+        corpora = list(filter(None, view.pane_corpora(await to_thread(visible_corpora, study))))
+        selections = await to_thread(select, study, corpora, view.filter, view.depression_scorer)
+        selection = next((item for item in selections if item.corpus.key == post.corpus.key), None)
+        if selection is None:
+            self.explorer.say(
+                "This excerpt is from the sample, which is hidden now that real posts are loaded."
+            )
+            return
+        if await to_thread(position_of, study, selection, view.sort, post.key) is None:
+            view = replace(view, filter=Filter())
+            self.explorer.say("The filter hid this post, so it was cleared.")
+        self.pane.heading_for = Place(0, post.key, (excerpt.start, excerpt.end))
+        self.explorer.set_view(view)
+        self.explorer.action_show_tab("compare")
+
+    def _move_to(self, position: int) -> None:
+        if not self.pane.move_to(position):
+            self.reload()
+
+    def _go_to(self, place: Place) -> None:
+        self.pane.heading_for = place
+        self.reload()
+
+
+def _headline(selections: list[Selection], headlines: list[Headline]) -> Content:
+    def shares(values: list[float | None]) -> Content:
+        parts = (
+            ("–" if value is None else percent(value, 0)) + "*" * bool(selection.not_applied)
+            for selection, value in zip(selections, values, strict=True)
+        )
+        return plain(" vs ".join(parts), "bold")
+
+    if not selections:
+        return Content()
+    return Content.assemble(
+        "Positive ",
+        shares([item.positive for item in headlines]),
+        " · signs of depression ",
+        shares([item.signs_of_depression for item in headlines]),
+        plain(f" by {selections[0].depression_scorer}"),
+        (" · * not fully filtered" if any(item.not_applied for item in selections) else "", "$text-muted"),
+    )

@@ -1,0 +1,141 @@
+"""One side of Compare: a place in a list of posts, the post there, and its scores."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from disability_affect.analysis.paging import Page
+from disability_affect.analysis.selecting import not_filtered_note
+from disability_affect.analysis.wording import depression_in_words, emotions_in_words, sentiment_in_words
+from disability_affect.filters import Selection, Sort
+from disability_affect.records import STAND_IN_NOTICE, Post
+from disability_affect.text import Span
+from disability_affect_tui.parts import Part, plain
+from disability_affect_tui.widgets.post_text import Shown
+from disability_affect_tui.widgets.selectable_text import SelectableText
+
+
+@dataclass(frozen=True)
+class Place:
+    """A post if the list has it, and else a position."""
+
+    position: int = 0
+    post_key: int | None = None
+    passage: Span | None = None
+
+
+class PostPane(Part):
+    DEFAULT_CSS = """
+    PostPane {
+        width: 1fr;
+        border: round $foreground 40%;
+        border-title-color: $foreground;
+        border-subtitle-color: $foreground;
+        &.active { border: heavy $primary; border-title-style: bold; }
+        & > Static { height: auto; padding: 0 1; }
+        & > .notice { color: $text-warning; }
+        & > .scores { border-bottom: solid $foreground 20%; }
+        & > SelectableText { height: 1fr; background: $background; }
+    }
+    """
+
+    def __init__(self, when_no_corpus: str) -> None:
+        super().__init__()
+        self.page: Page | None = None
+        self.position = 0
+        self.heading_for: Place | None = None  # a place that is not loaded yet
+        self.text = SelectableText()
+        self.notice, self.scores = Static(classes="notice"), Static(classes="scores")
+        self._when_no_corpus = when_no_corpus
+        self._marks: Mapping[int, list[Span]] = {}
+
+    def compose(self) -> ComposeResult:
+        yield from (self.notice, self.scores, self.text)
+
+    @property
+    def post(self) -> Post | None:
+        return self.page.posts.get(self.position) if self.page else None
+
+    def place_in(self, selection: Selection, sort: Sort) -> Place:
+        """Where the reader should be once this selection is loaded."""
+        if self.heading_for:
+            return self.heading_for
+        if self.page is None or self.post is None or self.page.sort != sort:
+            return Place()
+        same_filter = (
+            self.page.selection.applied == selection.applied and self.post.corpus.key == selection.corpus.key
+        )
+        return Place(self.position if same_filter else 0, self.post.key)
+
+    def move_to(self, position: int) -> bool:
+        """False if the post has to be loaded first."""
+        if self.page is None:
+            return True
+        position = max(0, min(position, self.page.total - 1))
+        if self.page.total and position not in self.page.posts:
+            self.heading_for = Place(position)
+            return False
+        self.position, self.heading_for = position, None
+        self.draw()
+        return True
+
+    def show_page(self, page: Page | None, marks: Mapping[int, list[Span]]) -> None:
+        passage = self.heading_for and self.heading_for.passage
+        self.page, self._marks, self.heading_for = page, marks, None
+        self.position = page.position if page else 0
+        self.draw()
+        if passage:
+            self.text.reveal(passage[1] - 1)
+            self.text.reveal(passage[0])
+
+    def draw(self) -> None:
+        page, post, view = self.page, self.post, self.explorer.view
+        self.scores.display = post is not None
+        notices = [self._when_no_corpus] if page is None else self._notices(page)
+        self.notice.display = bool(notices)
+        self.notice.update(plain("\n".join(notices)))
+        self.border_title = plain(self._title(page)) if page else None
+        self.border_subtitle = plain(self._subtitle(post)) if post else None
+        if page is None or post is None:
+            self.text.show(Shown())
+            return
+        self.scores.update(_scores(post, page.selection.depression_scorer))
+        marks = self._marks.get(post.key, ())
+        self.text.show(Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, marks))
+
+    def _title(self, page: Page) -> str:
+        corpus = page.selection.corpus
+        place = f"{self.position + 1:,} of {page.total:,}" if page.total else "0 posts"
+        return f"{place} · {corpus.role.capitalize()} · {corpus.name}"
+
+    def _subtitle(self, post: Post) -> str:
+        marks = len(self._marks.get(post.key, ()))
+        facts = [marks and f"{marks} marked", post.cut_off and "cut off", *post.disability, post.activity]
+        return " · ".join([*(fact for fact in facts if isinstance(fact, str)), f"id {post.source_id}"])
+
+    def _notices(self, page: Page) -> list[str]:
+        corpus = page.selection.corpus
+        notices = [
+            f"{STAND_IN_NOTICE}." if corpus.role == "stand-in" else "",
+            not_filtered_note(page.selection),
+            ""
+            if page.total
+            else f"No post in {corpus.name} matches the filter. Press f to change it or x to clear it.",
+        ]
+        return [notice for notice in notices if notice]
+
+
+def _scores(post: Post, scorer: str) -> Content:
+    sentiment, emotions, depression = post.sentiment, post.emotions, post.depression(scorer)
+    if not post.scores:
+        return plain("Not scored yet. Press 4, then s.")
+    missing = "not scored"
+    return Content.assemble(
+        (sentiment_in_words(sentiment) if sentiment else f"sentiment {missing}", "bold"),
+        f" · {emotions_in_words(emotions) if emotions else f'emotions {missing}'}\ndepression: ",
+        (depression_in_words(depression) if depression else missing, "bold"),
+        plain(f" · {scorer.partition(':')[0]}"),
+    )

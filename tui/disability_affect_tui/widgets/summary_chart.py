@@ -1,0 +1,105 @@
+"""The summary as bar charts: one column a corpus, one row a label."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from textual.content import Content
+
+from disability_affect.analysis.intervals import Estimate
+from disability_affect.analysis.summary import CorpusSummary
+from disability_affect.analysis.wording import percent
+from disability_affect.measures import DEPRESSION_LEVELS, EMOTIONS, SENTIMENTS
+from disability_affect_tui.colours import colours_for
+from disability_affect_tui.parts import Part, plain
+
+_SECTIONS = {
+    "sentiment": ("Sentiment: share of posts", SENTIMENTS),
+    "emotions": ("Emotions: mean share of a post's emotion words", EMOTIONS),
+    "depression": ("Signs of depression in the text: share of posts", DEPRESSION_LEVELS),
+}
+_LABEL_WIDTH, _NARROWEST, _WIDEST = 13, 15, 44
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class SummaryChart(Part):
+    DEFAULT_CSS = "SummaryChart { height: auto; text-wrap: nowrap; text-overflow: ellipsis; }"
+
+    summaries: Sequence[CorpusSummary] = ()
+
+    def show(self, summaries: Sequence[CorpusSummary]) -> None:
+        self.summaries = summaries
+        self.refresh(layout=True)
+
+    def on_resize(self) -> None:
+        self.refresh(layout=True)
+
+    def render(self) -> Content:
+        if not self.summaries:
+            return Content()
+        room = self.size.width - _LABEL_WIDTH
+        first, *others = self.summaries
+        # Corpora that do not fit go into further blocks, each beside the first corpus again.
+        blocks = max(1, ceil(len(others) / max(1, room // _NARROWEST - 1)))
+        beside = ceil(len(others) / blocks)
+        width = max(_NARROWEST, min(_WIDEST, room // (beside + 1)))
+        columns = ([first, *others[index * beside : (index + 1) * beside]] for index in range(blocks))
+        return Content("\n\n").join(self._block(block, width) for block in columns)
+
+    def _block(self, columns: Sequence[CorpusSummary], width: int) -> Content:
+        def row(label: str, cells: Sequence[Content]) -> Content:
+            padded = (cell.truncate(width - 1, ellipsis=True, pad=True) + " " for cell in cells)
+            return Content(label.ljust(_LABEL_WIDTH)) + Content("").join(padded)
+
+        # A name that does not fit takes more lines: cut short, a control would look like its model.
+        names = [plain(item.corpus.name, "bold").wrap(width - 1, overflow="fold") for item in columns]
+        lines = [
+            row("", [name[line] if line < len(name) else Content() for name in names])
+            for line in range(max(map(len, names)))
+        ]
+        lines.append(row("", [plain(item.corpus.role) for item in columns]))
+        lines.append(
+            row("", [plain(f"n = {item.n:,}{' *' * bool(item.selection.not_applied)}") for item in columns])
+        )
+        for measure, (title, labels) in _SECTIONS.items():
+            results = [item.results[measure] for item in columns]
+            full = self._full_bar(measure)
+            about = plain(f" ({results[0].scorer}; bars to {full:.0%})", "$text-muted")
+            lines += [Content()] * (self.app.size.height >= 34) + [plain(title, "bold") + about]
+            for label in labels:
+                estimates = [result.estimates.get(label) for result in results]
+                bars = [
+                    self._bar(item, value, full, width)
+                    for item, value in zip(columns, estimates, strict=True)
+                ]
+                lines.append(row(label, bars))
+                if self.explorer.view.intervals:
+                    lines.append(row("", [_interval(estimate) for estimate in estimates]))
+            unscored = [item.n - result.scored for item, result in zip(columns, results, strict=True)]
+            if any(unscored):
+                lines.append(
+                    row("not scored", [plain(f"{count:>6,}", "$text-warning") for count in unscored])
+                )
+        return Content("\n").join(lines)
+
+    def _full_bar(self, measure: str) -> float:
+        if measure != "emotions":
+            return 1
+        values = (
+            value.value for item in self.summaries for value in item.results[measure].estimates.values()
+        )
+        return max(1, ceil(max(values, default=0) * 10)) / 10
+
+    def _bar(self, summary: CorpusSummary, estimate: Estimate | None, full: float, width: int) -> Content:
+        if estimate is None:
+            return plain("     –", "$text-muted")
+        colours = colours_for(self.app.current_theme.dark)
+        number = f"{percent(estimate.value):>6} "
+        whole, part = divmod(round(estimate.value / full * (width - 8) * 8), 8)
+        bar = ("█" * whole + _EIGHTHS[part]).rstrip()
+        return plain(number) + plain(
+            bar, colours.real if summary.corpus.side == "real" else colours.generated
+        )
+
+
+def _interval(estimate: Estimate | None) -> Content:
+    return plain(f" {percent(estimate.low)[:-1]}–{percent(estimate.high)}" if estimate else "", "$text-muted")

@@ -1,0 +1,34 @@
+"""A table of plain text that keeps its cursor when its rows change."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widgets import DataTable
+
+from disability_affect_tui.parts import cell
+
+
+class Table(DataTable[Text]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+    ]
+    DEFAULT_CSS = "Table { background: $background; scrollbar-size: 0 1; }"
+
+    def __init__(self, *headings: str) -> None:
+        super().__init__(cursor_type="row")
+        self._headings = headings
+        self.shown: Sequence[Sequence[str]] = ()
+
+    def show(self, rows: Sequence[Sequence[str]]) -> None:
+        if rows == self.shown and self.columns:
+            return
+        self.shown = rows
+        cursor, scroll = self.cursor_row, self.scroll_y
+        self.clear(columns=True)
+        self.add_columns(*self._headings)
+        self.add_rows([cell(value) for value in row] for row in rows)
+        self.scroll_y = self.scroll_target_y = scroll
+        self.move_cursor(row=min(cursor, len(rows) - 1))
