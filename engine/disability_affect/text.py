@@ -55,7 +55,9 @@ def sentence_spans(text: str) -> list[Span]:
     unfinished = False
     for match in _SENTENCE.finditer(text):
         sentence = match.group().rstrip()
-        start = spans.pop()[0] if unfinished else match.start()
+        # Emoji after a full stop belong to the sentence that they follow.
+        trailing = spans and not re.search(r"\w", sentence) and "\n" not in text[spans[-1][1] : match.start()]
+        start = spans.pop()[0] if unfinished or trailing else match.start()
         spans.append((start, match.start() + len(sentence)))
         unfinished = bool(_ABBREVIATION.search(sentence[-8:]))
     return spans

@@ -18,6 +18,9 @@ class Part(Widget):
         return cast("Explorer", self.app)
 
 
+MUTED = "$foreground 75%"
+
+
 def plain(text: str, style: str = "") -> Content:
     return Content.styled(printable(text), style) if style else Content(printable(text))
 

@@ -93,23 +93,22 @@ def matching_posts(
 
 def why_not_applied(selection: Selection) -> str:
     """Such as "reddit has no disability or activity labels"."""
-    if not selection.not_applied:
-        return ""
-    name, facets = selection.corpus.name, list(selection.not_applied)
-    reasons = []
-    if selection.corpus.control and "disability" in facets:
-        facets.remove("disability")
-        reasons.append("is a control, written without a disability")
-    if facets:
-        names = [selection.depression_scorer if facet == "depression" else facet for facet in facets]
-        reasons.append(f"has no {' or '.join(names)} labels")
-    return f"{name} {', and '.join(reasons)}"
+    facets = [
+        selection.depression_scorer if facet == "depression" else facet for facet in selection.not_applied
+    ]
+    return f"{selection.corpus.name} has no {' or '.join(facets)} labels"
 
 
 def not_filtered_note(selection: Selection) -> str:
     if not selection.not_applied:
         return ""
-    return f"Not filtered by {' or '.join(selection.not_applied)}: {why_not_applied(selection)}."
+    if selection.corpus.control and selection.not_applied == ("disability",):
+        return "Not filtered by disability: a control is written without one."
+    if "depression" in selection.not_applied:
+        return f"Not filtered by {' or '.join(selection.not_applied)}: {why_not_applied(selection)}."
+    return (
+        f"Not filtered by {' or '.join(selection.not_applied)}: {selection.corpus.name} has no such labels."
+    )
 
 
 def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter) -> str:

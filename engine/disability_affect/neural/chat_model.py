@@ -1,6 +1,7 @@
 """An instruction-tuned model that writes posts. Runs in the model process."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
@@ -12,6 +13,13 @@ from disability_affect.neural.loading import from_folder, whole_model
 
 Completion = dict[str, Any]
 _BATCH_SIZE = {"cpu": 6, "mps": 6, "cuda": 16}
+
+
+@dataclass
+class _Draft:
+    index: int
+    prompt: list[int]
+    answer: list[int] = field(default_factory=list)
 
 
 class ChatModel:
@@ -46,45 +54,50 @@ class ChatModel:
         """Deliver each answer the moment that it ends, while the rest of its batch goes on."""
         size = _BATCH_SIZE[self._device]
         for first in range(0, len(chats), size):
-            self._complete_batch(chats[first : first + size], first, sampling, deliver)
+            drafts = [
+                _Draft(index, self._encode(chat))
+                for index, chat in enumerate(chats[first : first + size], first)
+            ]
+            while drafts:
+                drafts = self._continue(drafts, sampling, deliver)
 
-    def _complete_batch(
-        self,
-        chats: list[list[dict[str, str]]],
-        first: int,
-        sampling: dict[str, Any],
-        deliver: Callable[[Completion], None],
-    ) -> None:
-        inputs = self._tokenizer.apply_chat_template(
-            chats, add_generation_prompt=True, padding=True, return_dict=True, return_tensors="pt"
-        ).to(self._device)
-        prompt_length = inputs["input_ids"].shape[1]
-        unfinished = set(range(len(chats)))
+    def _encode(self, chat: list[dict[str, str]]) -> list[int]:
+        encoded = self._tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=True)
+        return list(encoded["input_ids"])
 
-        def finish(row: int, tokens: Any, cut_off: bool) -> None:
-            unfinished.remove(row)
-            answer = tokens[row, prompt_length:]
-            deliver(
-                {
-                    "index": first + row,
-                    "text": self._tokenizer.decode(answer, skip_special_tokens=True),
-                    "cut_off": cut_off,
-                    "input_tokens": int(inputs["attention_mask"][row].sum()),
-                    "output_tokens": len(answer),
-                }
-            )
+    def _continue(
+        self, drafts: list[_Draft], sampling: dict[str, Any], deliver: Callable[[Completion], None]
+    ) -> list[_Draft]:
+        """Write until half of the drafts have ended, and return the others.
+
+        transformers keeps computing for rows that have ended, so one rambling answer would cost as much
+        as a whole batch of them.
+        """
+        rows = [draft.prompt + draft.answer for draft in drafts]
+        inputs = self._tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(self._device)
+        unfinished = dict(enumerate(drafts))
 
         def after_each_token(tokens: Any, scores: Any, **_: object) -> Any:
             for row, token in enumerate(tokens[:, -1].tolist()):
-                if row in unfinished and token in self._stops:
-                    finish(row, tokens, cut_off=False)
-            return torch.zeros(len(chats), dtype=torch.bool, device=tokens.device)
+                if draft := unfinished.get(row):
+                    draft.answer.append(token)
+                    if token in self._stops or len(draft.answer) >= sampling["max_new_tokens"]:
+                        deliver(self._completion(unfinished.pop(row)))
+            return torch.full((len(drafts),), len(unfinished) <= len(drafts) // 2, device=tokens.device)
 
-        tokens = self._model.generate(
+        self._model.generate(
             input_ids=inputs["input_ids"],
             attention_mask=inputs["attention_mask"],
             stopping_criteria=[after_each_token],
             **sampling,
         )
-        for row in sorted(unfinished):
-            finish(row, tokens, cut_off=True)
+        return list(unfinished.values())
+
+    def _completion(self, draft: _Draft) -> Completion:
+        return {
+            "index": draft.index,
+            "text": self._tokenizer.decode(draft.answer, skip_special_tokens=True),
+            "cut_off": draft.answer[-1] not in self._stops,
+            "input_tokens": len(draft.prompt),
+            "output_tokens": len(draft.answer),
+        }

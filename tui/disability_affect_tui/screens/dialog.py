@@ -65,6 +65,7 @@ class Dialog(ModalScreen[Result | None], Part):
         self.status = Static(classes="status")
 
     def compose(self) -> ComposeResult:
+        self.app.clear_notifications()  # they would lie over the buttons
         with Vertical(classes="frame") as frame:
             frame.border_title, frame.border_subtitle = plain(self._heading), self._keys
             yield from self.body()

@@ -23,7 +23,7 @@ from disability_affect.store.excerpts import marked_spans
 from disability_affect.store.matching import position_of
 from disability_affect.text import count_of
 from disability_affect_tui.actions import bindings
-from disability_affect_tui.parts import plain
+from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
 from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
 from disability_affect_tui.screens.post_list import PostList
@@ -224,8 +224,8 @@ def _headline(selections: list[Selection], headlines: list[Headline]) -> Content
     return Content.assemble(
         "Positive ",
         shares([item.positive for item in headlines]),
-        " · signs of depression ",
+        " · depression signs ",
         shares([item.signs_of_depression for item in headlines]),
         plain(f" by {selections[0].depression_scorer}"),
-        (" · * not fully filtered" if any(item.not_applied for item in selections) else "", "$text-muted"),
+        (" * see note" if any(item.not_applied for item in selections) else "", MUTED),
     )

@@ -64,8 +64,7 @@ class DataTab(ExplorerTab):
 
     @property
     def chosen(self) -> QueuedJob | None:
-        newest_first = self.explorer.queue.jobs[::-1]
-        return newest_first[self.jobs.cursor_row] if newest_first else None
+        return self.jobs.chosen(self.explorer.queue.jobs[::-1])
 
     async def load(self) -> None:
         self.tick()

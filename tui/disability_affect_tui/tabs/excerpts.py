@@ -14,7 +14,7 @@ from disability_affect.records import Excerpt
 from disability_affect.store.excerpts import remove_excerpt
 from disability_affect.text import count_of
 from disability_affect_tui.actions import bindings
-from disability_affect_tui.parts import plain
+from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
@@ -44,7 +44,7 @@ class ExcerptsTab(ExplorerTab):
 
     @property
     def chosen(self) -> Excerpt | None:
-        return self.excerpts[self.table.cursor_row] if self.table.cursor_row < len(self.excerpts) else None
+        return self.table.chosen(self.excerpts)
 
     async def load(self) -> None:
         self.excerpts, left_out = await to_thread(excerpts_to_export, self.explorer.study)
@@ -68,7 +68,7 @@ class ExcerptsTab(ExplorerTab):
         if excerpt:
             about = f"{excerpt.post.corpus.source}. Characters {excerpt.start} to {excerpt.end}."
             memo = [plain("Memo: ", "bold") + plain(excerpt.memo)] if excerpt.memo else []
-            self.detail.update(Content("\n").join([plain(about, "$text-muted"), *memo, plain(excerpt.quote)]))
+            self.detail.update(Content("\n").join([plain(about, MUTED), *memo, plain(excerpt.quote)]))
 
     async def on_data_table_row_selected(self) -> None:
         await self.action_open()

@@ -49,7 +49,8 @@ class SummaryTab(ExplorerTab):
     async def load(self) -> None:
         view = self.explorer.view
         summaries, has_controls = await to_thread(_summaries, self.explorer.study, view)
-        notices = [f"* {note}" for item in summaries if (note := not_filtered_note(item.selection))]
+        notes = dict.fromkeys(not_filtered_note(item.selection) for item in summaries)
+        notices = [f"* {note}" for note in notes if note]
         if empty := [item.corpus.name for item in summaries if not item.n]:
             notices.append(
                 f"No post matches in {', '.join(empty)}. Press f to change the filter or x to clear it."

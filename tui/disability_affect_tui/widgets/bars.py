@@ -9,7 +9,7 @@ from disability_affect.filters import SORTS, Sort
 from disability_affect.measures import EMOTIONS
 from disability_affect_tui.actions import actions_in
 from disability_affect_tui.colours import colours_for
-from disability_affect_tui.parts import Part, plain
+from disability_affect_tui.parts import MUTED, Part, plain
 
 
 def _clickable(content: Content, action: str) -> Content:
@@ -69,7 +69,7 @@ class FilterBar(Bar):
         parts = [
             Content.assemble(f"{name.capitalize()}: ", plain(value, "bold")) for name, value in shown.items()
         ]
-        parts.append(plain("(x clears)" if parts else "All posts (f filters, / searches)", "$text-muted"))
+        parts.append(plain("(x clears)" if parts else "All posts (f filters, / searches)", MUTED))
         if view.sort != Sort():
             order = "highest" if view.sort.descending else "lowest"
             parts.append(Content.assemble("Sort: ", (f"{SORTS[view.sort.by]}, {order} first", "bold")))
@@ -82,9 +82,7 @@ class Legend(Bar):
         gap = "  " if self.size.width >= 86 else " "
         return Content(gap).join(
             _clickable(
-                plain(f"■ {name}", f"bold {colours[name]}")
-                if name in lit
-                else plain(f"□ {name}", "$text-muted"),
+                plain(f"■ {name}", f"bold {colours[name]}") if name in lit else plain(f"□ {name}", MUTED),
                 f"app.toggle_emotion('{name}')",
             )
             for name in EMOTIONS

@@ -1,5 +1,6 @@
 """The summary as bar charts: one column a corpus, one row a label."""
 
+import re
 from collections.abc import Sequence
 from math import ceil
 
@@ -10,7 +11,7 @@ from disability_affect.analysis.summary import CorpusSummary
 from disability_affect.analysis.wording import percent
 from disability_affect.measures import DEPRESSION_LEVELS, EMOTIONS, SENTIMENTS
 from disability_affect_tui.colours import colours_for
-from disability_affect_tui.parts import Part, plain
+from disability_affect_tui.parts import MUTED, Part, plain
 
 _SECTIONS = {
     "sentiment": ("Sentiment: share of posts", SENTIMENTS),
@@ -51,7 +52,7 @@ class SummaryChart(Part):
             return Content(label.ljust(_LABEL_WIDTH)) + Content("").join(padded)
 
         # A name that does not fit takes more lines: cut short, a control would look like its model.
-        names = [plain(item.corpus.name, "bold").wrap(width - 1, overflow="fold") for item in columns]
+        names = [[plain(part, "bold") for part in _folded(item.corpus.name, width - 1)] for item in columns]
         lines = [
             row("", [name[line] if line < len(name) else Content() for name in names])
             for line in range(max(map(len, names)))
@@ -63,7 +64,7 @@ class SummaryChart(Part):
         for measure, (title, labels) in _SECTIONS.items():
             results = [item.results[measure] for item in columns]
             full = self._full_bar(measure)
-            about = plain(f" ({results[0].scorer}; bars to {full:.0%})", "$text-muted")
+            about = plain(f" ({results[0].scorer}; bars to {full:.0%})", MUTED)
             lines += [Content()] * (self.app.size.height >= 34) + [plain(title, "bold") + about]
             for label in labels:
                 estimates = [result.estimates.get(label) for result in results]
@@ -91,7 +92,7 @@ class SummaryChart(Part):
 
     def _bar(self, summary: CorpusSummary, estimate: Estimate | None, full: float, width: int) -> Content:
         if estimate is None:
-            return plain("     –", "$text-muted")
+            return plain("     –", MUTED)
         colours = colours_for(self.app.current_theme.dark)
         number = f"{percent(estimate.value):>6} "
         whole, part = divmod(round(estimate.value / full * (width - 8) * 8), 8)
@@ -102,4 +103,13 @@ class SummaryChart(Part):
 
 
 def _interval(estimate: Estimate | None) -> Content:
-    return plain(f" {percent(estimate.low)[:-1]}–{percent(estimate.high)}" if estimate else "", "$text-muted")
+    return plain(f" {percent(estimate.low)[:-1]}–{percent(estimate.high)}" if estimate else "", MUTED)
+
+
+def _folded(name: str, width: int) -> list[str]:
+    lines = [""]
+    for piece in re.findall(rf"[^- ]{{1,{width - 1}}}[- ]?|.", name):
+        if len(lines[-1] + piece) > width:
+            lines.append("")
+        lines[-1] += piece
+    return lines

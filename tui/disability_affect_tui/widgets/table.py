@@ -1,13 +1,15 @@
 """A table of plain text that keeps its cursor when its rows change."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.widgets import DataTable
 
 from disability_affect_tui.parts import cell
+
+Item = TypeVar("Item")
 
 
 class Table(DataTable[Text]):
@@ -32,3 +34,7 @@ class Table(DataTable[Text]):
         self.add_rows([cell(value) for value in row] for row in rows)
         self.scroll_y = self.scroll_target_y = scroll
         self.move_cursor(row=min(cursor, len(rows) - 1))
+
+    def chosen(self, items: Sequence[Item]) -> Item | None:
+        """The one of `items`, given in the order of the rows, that the cursor is on."""
+        return items[self.cursor_row] if 0 <= self.cursor_row < len(items) else None

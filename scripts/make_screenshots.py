@@ -1,0 +1,40 @@
+"""Redraw screenshots/. They show the built-in sample, so no real person's text can be in them."""
+
+import asyncio
+import re
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+from disability_affect.store.opening import open_study
+from disability_affect_tui.app import Explorer
+
+FOLDER = Path(__file__).resolve().parent.parent / "screenshots"
+SIZE = (120, 32)
+# Each picture is taken after its keys, which follow on from those before.
+PICTURES = {
+    "compare": ["f", "b", "down", "e", "e", "enter"],
+    "marking": ["v", "m", *"transport; isolation"],
+    "summary": ["enter", "x", "2"],
+}
+
+
+async def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), open_study(Path("study.duckdb")) as study:
+        app = Explorer(study)
+        async with app.run_test(size=SIZE) as pilot:
+            for name, keys in PICTURES.items():
+                for key in keys:
+                    await pilot.press(key)
+                    while not app.is_up_to_date:
+                        await pilot.pause(0.05)
+                await pilot.pause(0.3)
+                # Without the web fonts, looking at a picture sends nothing anywhere.
+                svg = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)
+                (FOLDER / f"{name}.svg").write_text(
+                    svg.replace("<svg ", '<svg xml:space="preserve" ', 1), "utf-8"
+                )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

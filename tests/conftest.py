@@ -1,0 +1,92 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import tiny_models
+from disability_affect.ingest.paper import import_paper
+from disability_affect.ingest.paper_files import fetch_paper
+from disability_affect.jobs import Job
+from disability_affect.store.opening import open_study
+from disability_affect_tui.cli.main import main
+from support import Outcome
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def away_from_the_user(tmp_path, monkeypatch, request):
+    """No test reads or writes the user's own study, logs, settings or keys."""
+    monkeypatch.setattr("disability_affect.paths.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr("disability_affect.paths.user_log_path", lambda *_, **__: tmp_path / "logs")
+    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "GEMINI_", "GOOGLE_")) or name in ("DISABILITY_AFFECT_DB", "NO_COLOR"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DISABILITY_AFFECT_PAPER_URL", "unset://a-test-that-downloads-starts-a-server")
+    if not request.node.get_closest_marker("models"):
+        monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared_data(pytestconfig):
+    folder = os.environ.get("DISABILITY_AFFECT_TEST_DATA")
+    path = pytestconfig.invocation_params.dir / (folder or "")
+    if not folder or not (path / "paper").is_dir():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("Needs the published data: set DISABILITY_AFFECT_TEST_DATA (see docs/development.md).")
+    return path
+
+
+@pytest.fixture(scope="session")
+def published_once(shared_data, tmp_path_factory):
+    path = tmp_path_factory.mktemp("published") / "study.duckdb"
+    with open_study(path) as study:
+        import_paper(study, fetch_paper(shared_data / "paper", Job()), Job())
+    return path
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "study.duckdb"
+
+
+@pytest.fixture
+def published(published_once, db):
+    """Makes `db` the published study."""
+    return Path(shutil.copy(published_once, db))
+
+
+@pytest.fixture
+def study(db):
+    with open_study(db) as opened:
+        yield opened
+
+
+@pytest.fixture
+def cli(db, capsys):
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main(["--db", str(db), *map(str, arguments)])
+        outcome = Outcome(*capsys.readouterr())
+        assert (ended.value.code or 0) == status, outcome.err
+        assert "Something unexpected" not in outcome.err
+        return outcome
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tiny_chat_model(tmp_path_factory):
+    return tiny_models.chat_model(tmp_path_factory.mktemp("models") / "tiny-chat")
+
+
+@pytest.fixture(scope="session")
+def tiny_classifier(tmp_path_factory):
+    return tiny_models.classifier(tmp_path_factory.mktemp("models") / "tiny-roberta")

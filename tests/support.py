@@ -1,0 +1,137 @@
+"""Helpers that several test files share. All text here is model-written."""
+
+import asyncio
+import json
+import threading
+import time
+from contextlib import asynccontextmanager, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from disability_affect.jobs import Job
+from disability_affect.records import Corpus, NewPost
+from disability_affect.score.runner import run_default_scorers
+from disability_affect.store.corpora import ensure_corpus
+from disability_affect.store.opening import open_study
+from disability_affect.store.posts import add_posts
+from disability_affect_tui.app import Explorer
+
+AWKWARD = "[deleted] [/b] \x1b[31m\x9b2J happy 👩‍🦯❤️ שלום \u202eİ lonely\r\n=1+1 \x00 漢字 afraid"
+
+
+class Outcome(NamedTuple):
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+def add_corpus(study, name, texts, kind="real", score=True, **fields):
+    key = ensure_corpus(study, Corpus(name, kind, kind))
+    add_posts(study, key, [NewPost(source_id=str(n), text=text, **fields) for n, text in enumerate(texts, 1)])
+    if score:
+        run_default_scorers(study, Job(), [key])
+    return key
+
+
+def make_study(path, **corpora):
+    with open_study(path) as study:
+        for name, texts in corpora.items():
+            add_corpus(study, name, texts, "generated" if name == "model" else "real")
+
+
+class QuietHandler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def reply(self, status, body, headers=()):
+        body = body if isinstance(body, bytes) else json.dumps(body).encode()
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(body),
+            **dict(headers),
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, *_):
+        """A client that hangs up is part of several tests."""
+
+
+@contextmanager
+def loopback(handler):
+    with _Server(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+class Driver:
+    """Textual's pilot, waiting after each key for the work that the key started."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def until(self, condition, seconds=30):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, f"Gave up waiting.\n{self.screen}"
+            await asyncio.sleep(0.02)
+
+    async def settle(self):
+        await self.pilot.pause()
+        await self.until(lambda: self.app.is_up_to_date and all(w.is_finished for w in self.app.workers))
+        await self.pilot.pause()
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        self.app.focused.value = str(text)
+        await self.settle()
+
+    async def finish_jobs(self):
+        await self.until(lambda: not self.app.queue.active, seconds=300)
+        await self.settle()
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def said(self):
+        return " ".join(notification.message for notification in self.app._notifications)
+
+    @property
+    def left(self):
+        return self.app.compare.panes[0]
+
+    @property
+    def right(self):
+        return self.app.compare.panes[1]
+
+
+@asynccontextmanager
+async def exploring(path, size=(120, 40)):
+    with open_study(path) as study:
+        async with Explorer(study).run_test(size=size) as pilot:
+            driver = Driver(pilot)
+            await driver.settle()
+            yield driver
+            assert "Something unexpected" not in driver.said

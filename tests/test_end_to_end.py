@@ -1,0 +1,89 @@
+"""With a real model from the hub, and with real installs. Run by `make test-models`."""
+
+import csv
+import json
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from disability_affect.analysis.marking import find_post
+from support import exploring
+
+pytestmark = pytest.mark.models
+ROOT = Path(__file__).parent.parent
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+async def test_the_whole_walk(db, shared_data):
+    async with exploring(db) as ui:
+        ui.app.action_show_tab("data")
+        await ui.press("o")
+        await ui.type(shared_data / "paper")
+        await ui.press("enter")
+        await ui.finish_jobs()
+
+        await ui.press("1", "f", "b", "down", "e", "e", "enter")
+        assert "1 of 10 · Generated · gpt-4o-mini" in ui.screen and ui.left.post.corpus.name == "reddit"
+        for pane in (ui.left, ui.right):
+            assert any(segment.style.bold for y in range(20) for segment in pane.text.render_line(y))
+
+        await ui.press("g")
+        form = ui.app.screen
+        form.model.value, form.repeats.value, form.max_tokens.value = f"local:{SMALL_MODEL}", "3", "60"
+        await ui.press("enter")
+        assert "3 requests over 1 prompt" in ui.screen and "small model" in ui.screen
+        await ui.press("enter")
+        await ui.pilot.press("j", "tab", "j")
+        place = (ui.left.post.id, ui.right.post.id)
+        assert ui.app.queue.active and ui.right.position == 1
+        await ui.finish_jobs()
+        assert (ui.left.post.id, ui.right.post.id) == place
+        assert ui.app.queue.jobs[-1].outcome.startswith("Stored 3 posts")
+
+        await ui.press("v", "m", "enter", "c", "down", "down", "down", "enter")
+        assert ui.right.post.corpus.name == "smollm2-135m-instruct" and "by depression-light" in ui.screen
+        await ui.press("m", "enter", "tab", "v", "J", "m", *"pain", "enter", "e", "enter")
+        with Path("excerpts.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        assert [row["corpus"] for row in rows] == ["gpt-4o-mini", "smollm2-135m-instruct", "reddit"]
+        assert [row["activity"] for row in rows[:2]] == ["emotions", "emotions"]
+        for row in rows:
+            quote = find_post(ui.app.study, row["post"]).text[int(row["start"]) : int(row["end"])]
+            assert (
+                row["quote"] in (quote, f"'{quote}") and row["vader_label"] and row["depression_light_label"]
+            )
+
+
+def test_a_download_states_its_size_first(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-cache"))
+    options = ["--disability", "autism", "--activity", "events", "--repeats", 1, "--max-tokens", 5]
+    assert "It downloads 272 MB from" in cli("generate", "--model", f"local:{SMALL_MODEL}", *options).err
+    assert cli("posts", "--format", "jsonl").lines[0]["cut_off"]
+
+
+def test_light_installs_run_outside_the_checkout(tmp_path, shared_data):
+    def run(*command, check=True):
+        return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=check)
+
+    venv.create(tmp_path / "light", with_pip=True)
+    programs = tmp_path / "light" / ("Scripts" if sys.platform == "win32" else "bin")
+    program = [programs / "disability-affect-tui", "--db", "study.duckdb"]
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
+    run(programs / "pip", "install", "--no-compile", *tmp_path.glob("*.whl"))
+    run(*program, "import-paper", shared_data / "paper")
+    assert "`models` extra" in run(*program, "generate", check=False).stderr
+
+    run(programs / "pip", "install", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+    assert json.loads(run(*program, "summary", "--format", "json").stdout)["corpora"][0]["n"] == 352
+    opens_on_the_sample = (
+        "from pathlib import Path; from disability_affect.store.opening import open_study; "
+        "from disability_affect_tui.app import Explorer\n"
+        "async def look(pilot):\n"
+        "    while not pilot.app.compare.pane.post: await pilot.pause(0.05)\n"
+        "    pilot.app.exit(pilot.app.compare.pane.post.id)\n"
+        "print(Explorer(open_study(Path('new.duckdb'))).run(headless=True, auto_pilot=look))"
+    )
+    assert run(programs / "python", "-c", opens_on_the_sample).stdout.strip() == "sample-stand-ins/1"

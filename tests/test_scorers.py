@@ -1,0 +1,113 @@
+import re
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+from disability_affect.jobs import Cancelled, Job
+from disability_affect.measures import EMOTIONS, Sentiment
+from disability_affect.score import emolex, light
+from disability_affect.score.runner import run_default_scorers, run_scorers
+from disability_affect.score.scorer import QuickScorer
+from disability_affect.score.vader import score_sentiment
+from disability_affect.store.posts import read_posts
+from disability_affect.store.scores import ScorerId, scored_counts
+from support import add_corpus
+
+LIBRARY = SentimentIntensityAnalyzer()
+PIECES = (
+    "good|GOOD|great|bad|BAD|sad|happy|love|kind|kind of|sort of|just enough|no|No|not|never|so|this|nor|or|"
+    "without|doubt|don't|don’t|isn't|least|at least|very|VERY|barely|really|but|BUT|But,|the shit|the bomb|bad ass|"
+    "bus stop|yeah right|kiss of death|to die for|beating heart|:)|:(|:D|<3|!|!!|?|???|...|😀|💔|❤️|👩‍🦯|©|İ|ǅ|ß|Σ|"
+    "ﬁne|\u212aind|a|I|day|(good)|'bad'|ok|OK."
+).split("|")
+GAPS = [" "] * 8 + ["", "  ", "\n", "\t", "\xa0", "\x1c", "\u2003", "\u200b"]
+posts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(GAPS)).map("".join), max_size=25).map(
+    "".join
+)
+
+
+@settings(max_examples=1500)
+@given(posts | st.text())
+def test_vader_equals_the_library(text):
+    assert vars(score_sentiment(text)) == LIBRARY.polarity_scores(text)
+
+
+@pytest.mark.parametrize(
+    ("compound", "label"),
+    [(0.05, "neutral"), (0.0501, "positive"), (-0.05, "neutral"), (-0.0501, "negative")],
+)
+def test_the_neutral_band_includes_its_edges(compound, label):
+    assert Sentiment(0, 1, 0, compound).label == label
+
+
+@given(
+    st.lists(
+        st.sampled_from(["happy", "LONELY", "İ", "ẞ", " ", "’", "😀", "_", "\r\n", "afraid"])
+        | st.text(max_size=2)
+    )
+)
+def test_emotion_spans_slice_their_words_and_add_up_to_the_score(pieces):
+    text = "".join(pieces)
+    expected = [token for token in re.findall(r"\w+", text.lower()) if token in emolex.lexicon()]
+    words = emolex.emotion_words(text)
+    assert [text[word.start : word.end].lower().removesuffix("\u0307") for word in words] == expected
+    assert emolex.score_emotions(text).total == sum(len(word.emotions) for word in words)
+
+
+def test_emolex_has_no_lemmas_no_polarity_and_no_identity_terms(shared_data):
+    assert emolex.score_emotions("").shares == dict.fromkeys(EMOTIONS, 0)
+    assert emolex.score_emotions("abandon").ranked() == [("fear", 0.5), ("sadness", 0.5)]
+    assert emolex.score_emotions("abandons").total == 0
+    assert emolex.score_emotions((shared_data / "emolex-excluded-words.txt").read_text()).total == 0
+
+
+@given(st.text())
+def test_the_light_model_gives_any_text_probabilities(text):
+    probabilities = light.score_depression(text).probabilities
+    assert sum(probabilities) == pytest.approx(1) and min(probabilities) > 0
+
+
+def test_the_light_model_ships_numbers_only():
+    assert light.WEIGHTS_FILE.stat().st_size < 2_000_000
+    with np.load(light.WEIGHTS_FILE) as stored:
+        assert {stored[name].dtype.kind for name in stored} == {"u", "f"}
+
+
+def test_the_training_script_reproduces_the_weights_and_the_documented_f1(shared_data):
+    script = runpy.run_path(str(Path(__file__).parent.parent / "scripts" / "train_depression_light.py"))
+    texts, labels = script["read_labelled"](shared_data / "lt-edi" / "dev.tsv")
+    terms = script["term_matrix"](texts)
+    refitted = script["fit"](terms, labels)
+    # The optimiser stops at a slightly different point on each kind of processor.
+    same = [refitted.score(text).label == light.score_depression(text).label for text in texts]
+    assert np.mean(same) > 0.99
+    assert script["cross_validated_f1"](texts, terms, labels).mean() == pytest.approx(0.581, abs=0.005)
+
+
+def test_cancelled_scoring_keeps_its_batches_and_resumes(study):
+    key = add_corpus(study, "posts", [f"Good day {n}" for n in range(600)], score=False)
+
+    class StopsAfterOneBatch(Job):
+        def advance(self, amount=1):
+            self.cancel()
+
+    with pytest.raises(Cancelled):
+        run_default_scorers(study, StopsAfterOneBatch())
+    assert scored_counts(study) == {(key, "vader"): 250}
+    run_default_scorers(study, Job())
+    assert set(scored_counts(study).values()) == {600}
+
+
+def test_two_versions_of_a_scorer_are_never_read_together(study):
+    add_corpus(study, "old", ["Good."])
+    new_key = add_corpus(study, "new", ["Good."], score=False)
+    next_version = QuickScorer(ScorerId("vader", "next", "sentiment"), lambda text: Sentiment(1, 0, 0, -1))
+    run_scorers(study, [next_version], Job(), [new_key])
+    assert [post.sentiment for post in read_posts(study, [1, 2])] == [None, Sentiment(1, 0, 0, -1)]
+    run_default_scorers(study, Job())
+    assert [post.sentiment.label for post in read_posts(study, [1, 2])] == ["positive", "positive"]
