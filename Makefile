@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 
-.PHONY: run test test-models lint screenshots bench
+.PHONY: run test test-models test-gptq lint screenshots bench
 
 run: $(VENV)/.installed
 	@$(BIN)/disability-affect-tui
@@ -13,6 +13,12 @@ test: $(VENV)/.installed-dev
 
 test-models: $(VENV)/.installed-dev
 	$(BIN)/pytest -m models
+
+# gptqmodel pins numpy, so it gets a venv of its own.
+test-gptq:
+	$(PYTHON) -m venv $(VENV)-gptq
+	$(VENV)-gptq/bin/python -m pip install --constraint constraints.txt --editable '.[gptq]' pytest pytest-asyncio hypothesis
+	$(VENV)-gptq/bin/pytest -m gptq tests/test_gptq.py
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from disability_affect.filters import Filter, Selection, Sort
 from disability_affect.generate.plan import Order
-from disability_affect.generate.providers.choose import choose_provider
+from disability_affect.generate.providers.connection import Connection
 from disability_affect.generate.runner import generate
 from disability_affect.jobs import Job
 from disability_affect.store.corpora import all_corpora
@@ -19,7 +19,7 @@ FIELDS = ("source_id", "text", "activity", "prompt", "model", "generated_at", "c
 
 
 def main() -> None:
-    order = Order(choose_provider("local:"), repeats=1, score=False)
+    order = Order(Connection("local:"), repeats=1, score=False)
     with tempfile.TemporaryDirectory() as folder, open_study(Path(folder, "study.duckdb")) as study:
         print(generate(study, order, Job()))
         (corpus,) = all_corpora(study)

@@ -11,6 +11,7 @@ from disability_affect.ingest.paper_files import fetch_paper
 from disability_affect.jobs import Job
 from disability_affect.store.opening import open_study
 from disability_affect_tui.cli.main import main
+from mock_servers import mock_server
 from support import Outcome
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -90,3 +91,10 @@ def tiny_chat_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_classifier(tmp_path_factory):
     return tiny_models.classifier(tmp_path_factory.mktemp("models") / "tiny-roberta")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr("disability_affect.generate.providers.dispatch.FIRST_DELAY", 0.0005)
+    with mock_server() as running:
+        yield running

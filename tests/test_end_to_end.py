@@ -2,8 +2,10 @@
 
 import csv
 import json
+import socket
 import subprocess
 import sys
+import time
 import venv
 from pathlib import Path
 
@@ -32,7 +34,7 @@ async def test_the_whole_walk(db, shared_data):
 
         await ui.press("g")
         form = ui.app.screen
-        form.model.value, form.repeats.value, form.max_tokens.value = f"local:{SMALL_MODEL}", "3", "60"
+        form.models.name_box.value, form.repeats.value, form.max_tokens.value = SMALL_MODEL, "3", "60"
         await ui.press("enter")
         assert "3 requests over 1 prompt" in ui.screen and "small model" in ui.screen
         await ui.press("enter")
@@ -87,3 +89,38 @@ def test_light_installs_run_outside_the_checkout(tmp_path, shared_data):
         "print(Explorer(open_study(Path('new.duckdb'))).run(headless=True, auto_pilot=look))"
     )
     assert run(programs / "python", "-c", opens_on_the_sample).stdout.strip() == "sample-stand-ins/1"
+
+
+def test_a_run_against_a_real_compatible_server(cli, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    serve = [Path(sys.executable).with_name("transformers"), "serve", SMALL_MODEL, "--device", "cpu"]
+    serve += ["--dtype", "float32", "--host", "127.0.0.1", "--port", str(port)]
+    with (
+        (tmp_path / "server.log").open("w") as log,
+        subprocess.Popen(serve, stdout=log, stderr=log) as server,
+    ):
+        try:
+            for _ in range(240):
+                with socket.socket() as probe:
+                    if server.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.5)
+            options = ["--disability", "autism", "--activity", "emotions", "--repeats", 2, "--max-tokens", 20]
+            address = f"http://127.0.0.1:{port}/v1"
+            cli(
+                "generate",
+                "--model",
+                f"openai:{SMALL_MODEL}",
+                "--base-url",
+                address,
+                "--concurrency",
+                1,
+                *options,
+            )
+        finally:
+            server.kill()
+    (run,) = cli("runs", "--format", "json").json
+    assert run["outcomes"]["cut-off"] == 2 and run["tokens"]["output"] == 40
+    assert all(post["scores"]["vader"] for post in cli("posts", "--format", "jsonl").lines)

@@ -8,6 +8,7 @@ from textual.command import CommandPalette
 from disability_affect.store.excerpts import read_excerpts
 from disability_affect.store.opening import open_study
 from disability_affect_tui.actions import ACTIONS
+from disability_affect_tui.job_queue import QueuedJob
 from support import AWKWARD, QuietHandler, add_corpus, exploring, loopback, make_study
 
 STORY = "First I waited. Then the bus came!\nI was happy at last."
@@ -162,7 +163,7 @@ async def test_jobs_cancel_resume_and_show_their_failures(db):
         raise KeyError("[/b]")
 
     async with exploring(db) as ui:
-        ui.app.start_job("test", "A test job", work)
+        ui.app.start_job(QueuedJob("test", "A test job", work))
         await ui.until(lambda: "Working 4/10" in ui.screen and "posts/s" in ui.screen and "left" in ui.screen)
         ui.app.action_show_tab("data")
         await ui.press("c")
@@ -177,9 +178,9 @@ async def test_jobs_cancel_resume_and_show_their_failures(db):
 async def test_forms_keep_bad_input_and_say_what_is_wrong(db):
     async with exploring(db) as ui:
         await ui.press("g")
-        await ui.type("gpt")
+        ui.app.screen.corpus.value = "a/b"
         await ui.press("enter")
-        assert "does not name a model" in ui.screen
+        assert "cannot name a corpus" in ui.screen
         await ui.press("escape")
         ui.app.action_show_tab("data")
         await ui.press("o")

@@ -129,5 +129,15 @@ def test_cancelling_ends_the_model_process(tiny_chat_model):
     job = Job()
     with pytest.raises(Cancelled), model_process(job) as process:
         job.cancel()
-        process.call("load_chat_model", folder=str(tiny_chat_model), name="tiny")
+        process.call("load_chat_model", folder=str(tiny_chat_model), name="tiny", widen=True)
     assert process._child.poll() is not None
+
+
+def test_a_model_too_large_for_the_memory_or_needing_gptq_is_named_first(tiny_chat_model, tmp_path, cli):
+    huge = shutil.copytree(tiny_chat_model, tmp_path / "huge")
+    with (huge / "model.safetensors").open("r+b") as weights:
+        weights.truncate(10**12)  # sparse
+    assert "needs about 1200.0 GB of memory" in cli("generate", "--model", f"local:{huge}", "--dry-run").out
+    (huge / "model.safetensors").write_bytes(b"")
+    (huge / "config.json").write_text('{"quantization_config": {"quant_method": "gptq"}}')
+    assert "`gptq` extra" in cli("generate", "--model", f"local:{huge}", status=1).err

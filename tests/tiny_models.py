@@ -17,13 +17,18 @@ def _tokenizer(**options):
     return PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special, **options)
 
 
-def chat_model(folder):
+def chat_model(folder, width=32):
     import torch
     from transformers import LlamaConfig, LlamaForCausalLM
 
     torch.manual_seed(0)
     tokenizer = _tokenizer(chat_template="{% for message in messages %}{{ message.content }} {% endfor %}")
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    sizes = {
+        "hidden_size": width,
+        "intermediate_size": width,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+    }
     config = LlamaConfig(vocab_size=len(tokenizer), bos_token_id=0, pad_token_id=1, eos_token_id=2, **sizes)
     LlamaForCausalLM(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)

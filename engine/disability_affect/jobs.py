@@ -20,6 +20,7 @@ class Progress:
     total: int = 0  # 0 where the amount of work is unknown
     unit: Literal["posts", "bytes"] = "posts"
     rate: float = 0.0  # units a second
+    setback: str = ""  # why nothing is moving just now
 
     def amount(self) -> str:
         if self.unit == "bytes":
@@ -32,6 +33,8 @@ class Progress:
         return f"{self.rate:,.0f} posts/s" if self.rate >= 2 else f"{self.rate * 60:.1f} posts/min"
 
     def time_left(self) -> str:
+        if self.setback:
+            return self.setback
         if not self.rate or self.done >= self.total:
             return ""
         return f"{duration_in_words((self.total - self.done) / self.rate)} left"
@@ -46,6 +49,7 @@ class Job:
     def __init__(self, on_note: Callable[[str], None] = lambda note: None) -> None:
         self.note = on_note
         self.progress = Progress("Starting")
+        self._updating = threading.Lock()
         self._cancelled = threading.Event()
         self._started = time.monotonic()
         self._done_at_start = 0
@@ -58,9 +62,14 @@ class Job:
         self.progress = Progress(stage, done, total, unit)
 
     def advance(self, amount: int = 1) -> None:
-        done = self.progress.done + amount
-        elapsed = max(time.monotonic() - self._started, 1e-3)
-        self.progress = replace(self.progress, done=done, rate=(done - self._done_at_start) / elapsed)
+        with self._updating:
+            done = self.progress.done + amount
+            rate = (done - self._done_at_start) / max(time.monotonic() - self._started, 1e-3)
+            self.progress = replace(self.progress, done=done, rate=rate, setback="")
+
+    def set_back(self, reason: str) -> None:
+        with self._updating:
+            self.progress = replace(self.progress, setback=reason)
 
     def cancel(self) -> None:
         self._cancelled.set()

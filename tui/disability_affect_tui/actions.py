@@ -71,6 +71,7 @@ ACTIONS = (
     Action("excerpts", "u", "restore", "Put back the excerpt that was last removed", "undo"),
     Action("data", "o", "open_paper", "Load the published study from a folder or zip", "open folder"),
     Action("data", "s", "score", "Score the posts that lack a score", "score"),
+    Action("data", "l", "list_runs", "List the generation runs, and resume one", "runs"),
     Action("data", "c", "cancel", "Cancel the chosen job", "cancel"),
     Action("data", "r", "resume", "Resume the chosen job", "resume"),
     Action("app", "f", "filter", "Filter the posts", "filter"),

@@ -28,7 +28,7 @@ from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.study import Study
 from disability_affect.text import printable
 from disability_affect_tui.actions import ACTIONS, SCOPES, Action, bindings
-from disability_affect_tui.job_queue import JobQueue, QueuedJob, Work
+from disability_affect_tui.job_queue import JobQueue, QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.choosing import Choose
 from disability_affect_tui.screens.dialog import Confirm, Dialog, Result
@@ -142,16 +142,16 @@ class Explorer(App[None]):
         except Exception as error:
             self.say(explain_failure(error), "error")
 
-    def start_job(self, kind: str, title: str, work: Work) -> None:
-        self.queue.start(kind, title, work)
+    def start_job(self, job: QueuedJob) -> None:
+        self.queue.start(job)
         self.data.jobs.move_cursor(row=0)
         self._tick()
 
     def on_explorer_job_ended(self, event: JobEnded) -> None:
-        self.say(
-            f"{event.job.title}: {event.job.outcome}",
-            "error" if event.job.status == "failed" else "information",
-        )
+        job = event.job
+        self.say(f"{job.title}: {job.outcome}", "error" if job.status == "failed" else "information")
+        if job.status == "failed" and job.error and job.on_failure:
+            job.on_failure(job.error)
         self._tick()
 
     def _tick(self) -> None:

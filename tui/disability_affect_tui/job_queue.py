@@ -23,6 +23,8 @@ class QueuedJob:
     job: Job = field(default_factory=Job)
     status: Status = "waiting"
     outcome: str = ""
+    error: Exception | None = None
+    on_failure: Callable[[Exception], None] | None = None  # called on the UI thread
     thread: threading.Thread | None = None
 
     @property
@@ -42,9 +44,9 @@ class JobQueue:
     def active(self) -> list[QueuedJob]:
         return [queued for queued in self.jobs if queued.active]
 
-    def start(self, kind: str, title: str, work: Work) -> None:
-        self.jobs.append(QueuedJob(kind, title, work))
-        self.resume(self.jobs[-1])
+    def start(self, queued: QueuedJob) -> None:
+        self.jobs.append(queued)
+        self.resume(queued)
 
     def resume(self, queued: QueuedJob) -> None:
         queued.job, queued.status, queued.outcome = Job(self._on_note), "waiting", ""
@@ -74,5 +76,6 @@ class JobQueue:
         except Cancelled:
             queued.outcome, queued.status = "Cancelled. Finished work is saved.", "cancelled"
         except Exception as error:
+            queued.error = error
             queued.outcome, queued.status = explain_failure(error), "failed"
         self._on_end(queued)

@@ -10,6 +10,7 @@ from disability_affect.records import CONTROL
 from disability_affect_data import data_file
 
 PAPER_DESIGN_FILE = data_file("design.toml")
+MOST_REPEATS = 10_000
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 from disability_affect.answers import Request
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.generate.design import Design, paper_design
+from disability_affect.generate.providers.choose import choose_provider
+from disability_affect.generate.providers.connection import Connection
 from disability_affect.generate.providers.provider import Provider, Sampling
 from disability_affect.records import CONTROL, Corpus
 from disability_affect.store.corpora import check_corpus_name, find_corpus
@@ -21,7 +25,7 @@ _CONTROL_SUFFIX = "-control"
 class Order:
     """What the user asked for. Whatever is left out comes from the design."""
 
-    provider: Provider
+    connection: Connection
     design: Design = field(default_factory=paper_design)
     corpus: str | None = None
     disabilities: Sequence[str] = ()
@@ -31,6 +35,24 @@ class Order:
     max_tokens: int | None = None
     score: bool = True
 
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Order":
+        """The order of a stored run."""
+        return cls(
+            **{
+                **record,
+                "connection": Connection(**record["connection"]),
+                "design": Design(**record["design"]),
+            }
+        )
+
+    def with_temperature(self, temperature: float | None) -> "Order":
+        return replace(self, design=replace(self.design, temperature=temperature))
+
+    @cached_property
+    def provider(self) -> Provider:
+        return choose_provider(self.connection)
+
     @property
     def sampling(self) -> Sampling:
         design = self.design
@@ -38,12 +60,13 @@ class Order:
 
     @property
     def settings(self) -> dict[str, object]:
-        return {"model": self.provider.model, **asdict(self.sampling), **self.provider.settings}
+        shaping = {**asdict(self.sampling), **self.provider.settings, "template": self.design.template}
+        return {"model": self.provider.model, **shaping}
 
     @property
     def corpus_name(self) -> str:
         last_part = re.split(r"[/\\]", self.provider.model.partition(":")[2])[-1]
-        return self.corpus or re.sub(r"[^\w.]+", "-", last_part.lower()).strip("-.")[:64]
+        return self.corpus or re.sub(r"[^\w.]+", "-", last_part.lower()).strip("-.")[:64] or "model"
 
 
 @dataclass(frozen=True)
@@ -136,8 +159,13 @@ def _differences(before: Mapping[str, object], after: Mapping[str, object]) -> s
 
 def _check_same_prompts(corpus: Corpus, answered: Sequence[Request], design: Design) -> None:
     for request in answered:
-        known = request.disability in (*design.personas, CONTROL) and request.activity in design.activities
-        if known and request.prompt != design.prompt(request.disability, request.activity):
+        if request.activity not in design.activities:
+            continue
+        if request.disability in (*design.personas, CONTROL):
+            same = request.prompt == design.prompt(request.disability, request.activity)
+        else:
+            same = design.activities[request.activity] in request.prompt
+        if not same:
             raise StudyError(
                 f"The corpus {corpus.name} was made with other prompts, such as “{request.prompt}”. "
                 "Use the same design to add to it, or give this run another corpus name."

@@ -1,70 +1,58 @@
 """The generation job. Each answer is saved as it arrives, so running the job again resumes it."""
 
-from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict
 
-from disability_affect.answers import Answer, Outcome
 from disability_affect.errors import StudyError
+from disability_affect.generate.findings import settled
 from disability_affect.generate.plan import Order, Plan, plan_run
 from disability_affect.generate.providers.provider import Ask
+from disability_affect.generate.run_report import report
 from disability_affect.jobs import Cancelled, Job
 from disability_affect.score.runner import run_default_scorers, score_on_arrival
 from disability_affect.store.corpora import ensure_corpus
-from disability_affect.store.runs import add_answer, end_run, start_run
+from disability_affect.store.runs import add_answers, end_run, read_runs, start_run
 from disability_affect.store.study import Study
-from disability_affect.text import count_of, storable
 
 
-@dataclass
-class RunReport:
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
-
-    def __str__(self) -> str:
-        posts = self.outcomes["complete"] + self.outcomes["cut-off"]
-        flagged = [
-            f"{count:,} {outcome}" for outcome, count in self.outcomes.items() if outcome != "complete"
-        ]
-        return f"Stored {count_of(posts, 'post')}" + (f" ({', '.join(flagged)})." if flagged else ".")
-
-
-def generate(study: Study, order: Order, job: Job) -> RunReport:
+def generate(study: Study, order: Order, job: Job) -> str:
+    """Returns a report on the run."""
     plan = plan_run(study, order)
-    report = RunReport()
     if order.score:
         run_default_scorers(study, job, [corpus.key for corpus in plan.corpora])
     if not plan.missing:
-        return report
+        return "Nothing was asked: every answer is stored already."
     with order.provider.connected(order.sampling, job) as ask:
         job.begin("Generating", plan.total, plan.stored)
-        run_key = start_run(study, order.corpus_name, order.settings, len(plan.missing))
+        run_key = start_run(study, order.corpus_name, order.settings, asdict(order), len(plan.missing))
         try:
-            _collect(study, plan, run_key, ask, job, report)
-        except (Cancelled, KeyboardInterrupt):
-            end_run(study, run_key, "cancelled")
-            raise
-        except Exception as error:
+            _collect(study, plan, run_key, ask, job)
+        except BaseException as error:
+            cancelled = isinstance(error, Cancelled | KeyboardInterrupt)
             with suppress(StudyError):  # a full disk should not hide the first failure
-                end_run(study, run_key, "failed", str(error))
+                end_run(
+                    study, run_key, "cancelled" if cancelled else "failed", None if cancelled else str(error)
+                )
+                if job.progress.done > plan.stored:
+                    job.note(_report(study, run_key))
             raise
     end_run(study, run_key, "finished")
-    return report
+    return _report(study, run_key)
 
 
-def _collect(study: Study, plan: Plan, run_key: int, ask: Ask, job: Job, report: RunReport) -> None:
-    for index, raw in ask([request.prompt for _, request in plan.missing]):
-        corpus, request = plan.missing[index]
-        answer = _settled(raw)
+def _collect(study: Study, plan: Plan, run_key: int, ask: Ask, job: Job) -> None:
+    for arrived in ask([request.prompt for _, request in plan.missing]):
+        texts: dict[int, str] = {}
         with study.transaction():
-            post_key = add_answer(study, run_key, ensure_corpus(study, corpus), request, answer)
-            if post_key is not None and plan.order.score:
-                score_on_arrival(study, post_key, answer.text)
-        report.outcomes[answer.outcome] += 1
-        job.advance()
+            for corpus in plan.corpora:
+                mine = [index for index in arrived if plan.missing[index][0] is corpus]
+                if answers := {plan.missing[index][1]: settled(arrived[index]) for index in mine}:
+                    # A corpus begins with its first answer, so a run that fails at once reserves no name.
+                    texts |= add_answers(study, run_key, ensure_corpus(study, corpus), answers)
+            if plan.order.score:
+                score_on_arrival(study, texts)
+        job.advance(len(arrived))
 
 
-def _settled(answer: Answer) -> Answer:
-    answer = replace(answer, text=storable(answer.text))
-    if answer.is_post and not answer.text.strip():
-        return replace(answer, outcome="empty", reason=answer.reason or "no text")
-    return answer
+def _report(study: Study, run_key: int) -> str:
+    return report(study, next(run for run in read_runs(study) if run.key == run_key))

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from disability_affect.errors import StudyError
+from disability_affect.neural.checkpoints import is_gptq
 from disability_affect.neural.hardware import best_device
 from disability_affect.neural.loading import from_folder, whole_model
+from disability_affect.neural.process import require_gptq_extra
 
 Completion = dict[str, Any]
 _BATCH_SIZE = {"cpu": 6, "mps": 6, "cuda": 16}
@@ -23,7 +26,7 @@ class _Draft:
 
 
 class ChatModel:
-    def __init__(self, folder: str, name: str) -> None:
+    def __init__(self, folder: str, name: str, widen: bool = True) -> None:
         self._name = name
         self._tokenizer = from_folder(AutoTokenizer, folder, name, padding_side="left")
         if not self._tokenizer.chat_template:
@@ -33,10 +36,16 @@ class ChatModel:
             )
         self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
         self._device = best_device()
-        # Most processors are slower in half precision than in full.
-        precision = torch.float32 if self._device == "cpu" else "auto"
-        self._model = whole_model(AutoModelForCausalLM, folder, name, "a language model", dtype=precision)
-        self._model.to(self._device)
+        options: dict[str, object] = {"dtype": torch.float32 if widen else "auto"}
+        quantised = is_gptq(Path(folder))
+        if quantised:
+            require_gptq_extra(name)
+            # GPTQ layers are built for a device and cannot be moved. Their kernels do not run on Apple's GPU.
+            self._device = self._device.replace("mps", "cpu")
+            options["device_map"] = self._device
+        self._model = whole_model(AutoModelForCausalLM, folder, name, "a language model", **options)
+        if not quantised:
+            self._model.to(self._device)
         stops = self._model.generation_config.eos_token_id
         stops = [*(stops if isinstance(stops, list) else [stops]), self._tokenizer.eos_token_id]
         self._stops = sorted({token for token in stops if token is not None})
@@ -94,9 +103,11 @@ class ChatModel:
         return list(unfinished.values())
 
     def _completion(self, draft: _Draft) -> Completion:
+        # Some templates open the model's reasoning themselves, and an answer cut short there is no post.
+        opened = "<think>" if self._tokenizer.decode(draft.prompt[-4:]).rstrip().endswith("<think>") else ""
         return {
             "index": draft.index,
-            "text": self._tokenizer.decode(draft.answer, skip_special_tokens=True),
+            "text": opened + self._tokenizer.decode(draft.answer, skip_special_tokens=True),
             "cut_off": draft.answer[-1] not in self._stops,
             "input_tokens": len(draft.prompt),
             "output_tokens": len(draft.answer),

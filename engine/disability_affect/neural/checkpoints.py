@@ -19,22 +19,30 @@ def inspect_checkpoint(name: str) -> Checkpoint:
     """What using the model would take. Asks the hub only about a model that is not on this machine."""
     from huggingface_hub import constants
 
-    from disability_affect.neural.hardware import best_device
+    from disability_affect.neural.hardware import best_device, free_memory
 
-    folder = _on_this_machine(name)
+    folder, device = _on_this_machine(name), best_device()
     if folder is not None:
         weights = sum((folder / file).stat().st_size for file in _weights(_file_names(folder)))
-        return Checkpoint(name, str(folder), _revision(name, folder), weights, best_device())
+        return Checkpoint(
+            name, str(folder), _revision(name, folder), weights, device, free_memory(device), is_gptq(folder)
+        )
     files = _hub_files(name)
     return Checkpoint(
         name,
         folder=None,
         revision=files[0].commit_hash,
         weight_bytes=sum(file.file_size or 0 for file in files if not file.filename.endswith(_SMALL_FILES)),
-        device=best_device(),
+        device=device,
+        free_memory=free_memory(device),
+        gptq=any(file.filename == "quantize_config.json" for file in files),
         download_bytes=sum(file.file_size or 0 for file in files if file.will_download),
         host=urlsplit(constants.ENDPOINT).netloc,
     )
+
+
+def is_gptq(folder: Path) -> bool:
+    return bool(re.search(rb'"quant_method":\s*"gptq"', (folder / "config.json").read_bytes()))
 
 
 def download(name: str, on_progress: Callable[[int], None]) -> str:

@@ -7,6 +7,9 @@ from disability_affect.jobs import Job
 from disability_affect.neural.process import ModelProcess, model_process, require_models_extra
 from disability_affect.text import size_in_words
 
+_SMALL_WEIGHT_BYTES = 6e9  # about three billion parameters
+_WORKING_ROOM = 1.2
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -15,12 +18,27 @@ class Checkpoint:
     revision: str
     weight_bytes: int
     device: str
+    free_memory: int  # on that device
+    gptq: bool
     download_bytes: int = 0
     host: str = ""
 
     @property
     def on_gpu(self) -> bool:
         return self.device != "cpu"
+
+    @property
+    def is_small(self) -> bool:
+        return self.weight_bytes < _SMALL_WEIGHT_BYTES / (4 if self.gptq else 1)
+
+    @property
+    def is_widened(self) -> bool:
+        """Most processors are slower in half precision, so a model that can spare the memory runs in full."""
+        return self.is_small and not self.on_gpu and not self.gptq
+
+    @property
+    def memory_needed(self) -> int:
+        return round(self.weight_bytes * (2 if self.is_widened else 1) * _WORKING_ROOM)
 
     def download_notice(self) -> str:
         if self.folder:
@@ -41,10 +59,10 @@ def inspect(name: str, purpose: str, job: Job) -> Checkpoint:
         return Checkpoint(**process.call("inspect", name=name))
 
 
-def load(process: ModelProcess, method: str, checkpoint: Checkpoint, job: Job) -> None:
+def load(process: ModelProcess, method: str, checkpoint: Checkpoint, job: Job, **options: object) -> None:
     folder = checkpoint.folder
     if folder is None:
         job.begin("Downloading the model", checkpoint.download_bytes, unit="bytes")
         folder = process.call("download", name=checkpoint.name)
     job.begin("Loading the model")
-    process.call(method, folder=folder, name=checkpoint.name)
+    process.call(method, folder=folder, name=checkpoint.name, **options)

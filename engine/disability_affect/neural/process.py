@@ -24,7 +24,7 @@ _QUIET = {
 
 
 def models_installed() -> bool:
-    return all(find_spec(package) for package in ("torch", "transformers"))
+    return all(find_spec(package) for package in ("torch", "transformers", "psutil"))
 
 
 def require_models_extra(purpose: str) -> None:
@@ -32,6 +32,14 @@ def require_models_extra(purpose: str) -> None:
         raise StudyError(
             f"{purpose} needs the `models` extra (torch and transformers), which is not installed. In a clone "
             "of the project, use `make run`, or reinstall with: pipx install --force '.[models]'"
+        )
+
+
+def require_gptq_extra(name: str) -> None:
+    if not all(find_spec(package) for package in ("gptqmodel", "optimum")):
+        raise StudyError(
+            f"{name} is a GPTQ checkpoint, which needs the `gptq` extra. In a clone of the project, run: "
+            ".venv/bin/pip install -c constraints.txt -e '.[gptq]'"
         )
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 import signal
 import sys
 import threading
@@ -40,10 +41,10 @@ class Worker:
         for batch in self._model.classify(texts):
             self._send("result", batch)
 
-    def load_chat_model(self, folder: str, name: str) -> None:
+    def load_chat_model(self, folder: str, name: str, widen: bool) -> None:
         from disability_affect.neural.chat_model import ChatModel
 
-        self._model = ChatModel(folder, name)
+        self._model = ChatModel(folder, name, widen)
         self._send("result", None)
 
     def complete(self, chats: list[list[dict[str, str]]], sampling: dict[str, Any]) -> None:
@@ -71,7 +72,10 @@ def main() -> None:
             getattr(worker, request["method"])(**request["arguments"])
         except StudyError as error:
             send("error", str(error))
-        except Exception:
+        except Exception as error:
+            if isinstance(error, MemoryError) or re.search("out of memory|can't allocate", str(error)):
+                send("error", "The model ran out of memory. Close other programs, or choose a smaller one.")
+                continue
             send("crash", traceback.format_exc())
         else:
             send("done", None)

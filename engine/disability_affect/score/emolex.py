@@ -1,10 +1,11 @@
-"""Emotion words from the NRC Emotion Lexicon. Highlights and counts both come from `emotion_words`."""
+"""Emotion words from the NRC Emotion Lexicon. Highlights and counts share one tokeniser and one lexicon."""
 
 import hashlib
 import json
 import re
 from functools import cache
 from importlib.metadata import distribution
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,5 +51,5 @@ def emotion_words(text: str) -> list[EmotionWord]:
 
 
 def score_emotions(text: str) -> Emotions:
-    found = [emotion for word in emotion_words(text) for emotion in word.emotions]
+    found = list(chain.from_iterable(filter(None, map(lexicon().get, _TOKEN.findall(text.lower())))))
     return Emotions(tuple(found.count(emotion) for emotion in EMOTIONS))

@@ -75,9 +75,9 @@ def run_default_scorers(study: Study, job: Job, corpus_keys: Sequence[int] | Non
     run_scorers(study, find_scorers(study, DEFAULT_SCORERS, job), job, corpus_keys)
 
 
-def score_on_arrival(study: Study, post_key: int, text: str) -> None:
+def score_on_arrival(study: Study, texts: Mapping[int, str]) -> None:
     for scorer in quick_scorers().values():
-        add_scores(study, scorer.id, {post_key: scorer.score(text)})
+        add_scores(study, scorer.id, {key: scorer.score(text) for key, text in texts.items()})
 
 
 def _unscored(study: Study, scorer: ScorerId, corpus_keys: Sequence[int] | None) -> list[int]:

@@ -8,6 +8,7 @@ import re
 import string
 from dataclasses import dataclass
 from functools import cache
+from math import copysign
 from typing import Any
 
 from vaderSentiment import vaderSentiment as library
@@ -16,6 +17,9 @@ from disability_affect.measures import Sentiment
 
 VERSION = "vaderSentiment 3.3.2"
 _TOKENS_BACK, _TOKENS_AHEAD = 3, 2
+# No rule can fire on a word that has none of these near it, which is true of most.
+_MODIFIERS = {*library.NEGATE, *(words.split()[0] for words in library.BOOSTER_DICT), "no", "least", "this"}
+_IDIOM_WORDS = {max(reversed(idiom.replace(" for", "").split()), key=len) for idiom in library.SPECIAL_CASES}
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -33,12 +37,34 @@ def _analyzer() -> Any:
 
 
 def score_sentiment(text: str) -> Sentiment:
-    text = _NOT_ASCII.sub(_spell_out_emoji, text)
-    tokens = [bare if len(bare := token.strip(string.punctuation)) > 2 else token for token in text.split()]
-    valences = [0.0] * len(tokens)
-    for index, valence in _valences(tokens).items():
-        valences[index] = valence
-    return Sentiment(**_analyzer().score_valence(valences, text))
+    text, tokens = _tokens(text)
+    valences = [valence for valence in _valences(tokens).values() if valence]
+    if not tokens:
+        return Sentiment(0.0, 0.0, 0.0, 0.0)
+    return _summed(valences, len(tokens) - len(valences), _analyzer()._punctuation_emphasis(text))
+
+
+def _tokens(text: str) -> tuple[str, list[str]]:
+    if not text.isascii():
+        text = _NOT_ASCII.sub(_spell_out_emoji, text)
+    return text, [
+        bare if len(bare := token.strip(string.punctuation)) > 2 else token for token in text.split()
+    ]
+
+
+def _summed(valences: list[float], neutral_tokens: int, emphasis: float) -> Sentiment:
+    """The library's totals, without its loop over the tokens that count for nothing."""
+    total = float(sum(valences))
+    compound = library.normalize(total + copysign(emphasis, total) if total else 0.0)
+    positive, negative, _ = _analyzer()._sift_sentiment_scores(valences)
+    negative = abs(negative)
+    if positive != negative:
+        positive, negative = (
+            (positive + emphasis, negative) if positive > negative else (positive, negative + emphasis)
+        )
+    whole = positive + negative + neutral_tokens
+    neg, neu, pos = (round(part / whole, 3) for part in (negative, neutral_tokens, positive))
+    return Sentiment(neg, neu, pos, round(compound, 4))
 
 
 def _spell_out_emoji(character: re.Match[str]) -> str:
@@ -49,13 +75,19 @@ def _spell_out_emoji(character: re.Match[str]) -> str:
 def _valences(tokens: list[str]) -> dict[int, float]:
     """The valence of each lexicon word after negation, emphasis and "but", by token index."""
     analyzer = _analyzer()
-    lowered = [token.lower() for token in tokens]
-    some_capitals = library.allcap_differential(tokens)
+    lexicon = analyzer.lexicon
+    lowered = list(map(str.lower, tokens))
+    some_capitals = 0 < sum(map(str.isupper, tokens)) < len(tokens)
     valences: dict[int, float] = {}
-    for index in [index for index, word in enumerate(lowered) if word in analyzer.lexicon]:
-        if lowered[index] in library.BOOSTER_DICT or lowered[index : index + 2] == ["kind", "of"]:
+    for index in [index for index, word in enumerate(lowered) if word in lexicon]:
+        word, start = lowered[index], max(0, index - _TOKENS_BACK)
+        around = lowered[start : index + _TOKENS_AHEAD + 1]
+        if _MODIFIERS.isdisjoint(around[: index - start + 1]) and _IDIOM_WORDS.isdisjoint(around):
+            if not tokens[index].isupper() and "n't" not in " ".join(around[: index - start]):
+                valences[index] = lexicon[word]
+                continue
+        elif word in library.BOOSTER_DICT or lowered[index : index + 2] == ["kind", "of"]:
             continue
-        start = max(0, index - _TOKENS_BACK)
         window = _Window(tokens[start : index + _TOKENS_AHEAD + 1], some_capitals)
         valences[index] = analyzer.sentiment_valence(0, window, tokens[index], index - start, [])[0]
     if "but" in lowered:

@@ -67,7 +67,8 @@ CREATE TABLE depression_scores (
 CREATE TABLE runs (
     run_key INTEGER PRIMARY KEY,
     corpus VARCHAR NOT NULL,
-    settings VARCHAR NOT NULL,  -- JSON
+    settings VARCHAR NOT NULL,  -- JSON: what shapes the answers
+    run_order VARCHAR NOT NULL,  -- JSON: all that is needed to resume it
     requested INTEGER NOT NULL,
     started_at VARCHAR NOT NULL,
     status VARCHAR NOT NULL,

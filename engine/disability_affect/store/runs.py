@@ -1,8 +1,10 @@
 """Generation runs, and every answer that they got."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from disability_affect.answers import Answer, Request
 from disability_affect.records import NewPost
@@ -12,13 +14,36 @@ from disability_affect.store.study import Study, now
 Status = Literal["unfinished", "finished", "cancelled", "failed"]
 
 
-def start_run(study: Study, corpus: str, settings: Mapping[str, object], requested: int) -> int:
+@dataclass(frozen=True)
+class Run:
+    key: int
+    corpus: str
+    settings: dict[str, Any]
+    order: dict[str, Any]
+    requested: int
+    started_at: str
+    status: Status
+    error: str | None
+    models: list[str]
+    input_tokens: int
+    output_tokens: int
+    uncounted: int  # answers that came without a token count
+    outcomes: dict[str, Counter[str]]  # by persona
+
+    @property
+    def answered(self) -> int:
+        return sum(counts.total() for counts in self.outcomes.values())
+
+
+def start_run(
+    study: Study, corpus: str, settings: Mapping[str, object], order: Mapping[str, object], requested: int
+) -> int:
     """A run stays "unfinished" if its process is killed."""
     with study.transaction():
         key = study.next_key("runs", "run_key")
         study.rows(
-            "INSERT INTO runs VALUES (?, ?, ?, ?, ?, 'unfinished', NULL)",
-            [key, corpus, json.dumps(dict(settings)), requested, now()],
+            "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, 'unfinished', NULL)",
+            [key, corpus, json.dumps(settings), json.dumps(order), requested, now()],
         )
     return key
 
@@ -35,30 +60,85 @@ def answered_requests(study: Study, corpus_key: int) -> list[Request]:
     return [Request(*row) for row in rows]
 
 
-def add_answer(study: Study, run_key: int, corpus_key: int, request: Request, answer: Answer) -> int | None:
-    """Record an answer. Returns the key of its post, if it makes one."""
-    answered_at, post_key = now(), None
+def add_answers(
+    study: Study, run_key: int, corpus_key: int, answers: Mapping[Request, Answer]
+) -> dict[int, str]:
+    """Record answers. Returns the text of those that make posts, by post key."""
+    answered_at = now()
+    posts = [
+        NewPost(
+            source_id=request.source_id,
+            text=answer.text,
+            disability=(request.disability,),
+            activity=request.activity,
+            prompt=request.prompt,
+            model=answer.model,
+            generated_at=answered_at,
+            cut_off=answer.outcome == "cut-off",
+        )
+        for request, answer in answers.items()
+        if answer.is_post
+    ]
     with study.transaction():
-        if answer.is_post:
-            post = NewPost(
-                source_id=request.source_id,
-                text=answer.text,
-                disability=(request.disability,),
-                activity=request.activity,
-                prompt=request.prompt,
-                model=answer.model,
-                generated_at=answered_at,
-                cut_off=answer.outcome == "cut-off",
-            )
-            post_key = add_posts(study, corpus_key, [post])[post.source_id]
-        record = {
-            **vars(request),
-            **vars(answer),
-            "text": None if answer.is_post else answer.text,
-            "corpus_key": corpus_key,
-            "run_key": run_key,
-            "post_key": post_key,
-            "answered_at": answered_at,
-        }
-        study.insert("answers", [record])
-    return post_key
+        keys = add_posts(study, corpus_key, posts)
+        common = {"corpus_key": corpus_key, "run_key": run_key, "answered_at": answered_at}
+        records = [
+            {**vars(request), **vars(answer), **common}
+            | ({"post_key": keys[request.source_id], "text": None} if answer.is_post else {})
+            for request, answer in answers.items()
+        ]
+        study.insert("answers", records)
+    return {keys[post.source_id]: post.text for post in posts}
+
+
+def read_runs(study: Study) -> list[Run]:
+    outcomes: dict[int, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for key, persona, outcome, count in study.rows(
+        "SELECT run_key, disability, outcome, count(*) FROM answers GROUP BY ALL ORDER BY ALL"
+    ):
+        outcomes[key][persona][outcome] = count
+    rows = study.rows("""
+        SELECT run_key, corpus, settings, run_order, requested, started_at, status, error,
+               list_sort(list_distinct(list(model))), coalesce(sum(input_tokens), 0),
+               coalesce(sum(output_tokens), 0), count(outcome) - count(input_tokens)
+        FROM runs LEFT JOIN answers USING (run_key) GROUP BY ALL ORDER BY run_key
+    """)
+    runs = []
+    for key, corpus, settings, order, *facts in rows:
+        values: list[Any] = [
+            key,
+            corpus,
+            json.loads(settings),
+            json.loads(order),
+            *facts,
+            dict(outcomes[key]),
+        ]
+        runs.append(Run(*values))
+    return runs
+
+
+def answers_without_posts(study: Study, run_key: int) -> list[dict[str, Any]]:
+    columns = ("disability", "activity", "repeat", "outcome", "reason", "text")
+    rows = study.rows(
+        f"SELECT {', '.join(columns)} FROM answers WHERE run_key = ? AND post_key IS NULL ORDER BY ALL",
+        [run_key],
+    )
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+_CORPORA_OF_RUN = "corpus_key IN (SELECT corpus_key FROM answers WHERE run_key = ?)"
+
+
+def identical_prompts(study: Study, run_key: int) -> list[str]:
+    """Prompts in the run's corpora whose repeats all have one text, as "disability, activity"."""
+    rows = study.rows(
+        f"SELECT disability[1] || ', ' || activity FROM posts WHERE {_CORPORA_OF_RUN} "
+        "GROUP BY corpus_key, disability, activity HAVING count(*) > 1 AND min(text) = max(text) ORDER BY 1",
+        [run_key],
+    )
+    return [name for (name,) in rows]
+
+
+def models_in(study: Study, run_key: int) -> list[str]:
+    rows = study.rows(f"SELECT DISTINCT model FROM posts WHERE {_CORPORA_OF_RUN} ORDER BY 1", [run_key])
+    return [name for (name,) in rows]

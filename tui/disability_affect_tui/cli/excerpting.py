@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from disability_affect.text import count_of, printable
+from disability_affect_tui.cli.options import Force
 from disability_affect_tui.cli.terminal import note
 
 
@@ -37,7 +38,7 @@ def mark(
 def export(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="Its ending chooses the format: .csv, .md or .jsonl.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    force: Force = False,
     sample: Annotated[
         bool, typer.Option("--sample", help="Only the excerpts from the built-in sample.")
     ] = False,

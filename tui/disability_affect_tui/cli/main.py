@@ -15,13 +15,16 @@ from disability_affect import __version__
 from disability_affect.crash_log import explain_failure
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.paths import APP_NAME, study_path
-from disability_affect_tui.cli import adding, excerpting, reading
+from disability_affect_tui.cli import adding, excerpting, generating, reading
 from disability_affect_tui.cli.terminal import note
 
 app = typer.Typer(name=APP_NAME, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
 for command in (
     adding.import_paper,
-    adding.generate,
+    generating.generate,
+    generating.runs,
+    generating.models,
+    generating.template,
     adding.score,
     reading.posts,
     reading.summary,

@@ -11,6 +11,7 @@ import typer
 
 from disability_affect.filters import Filter
 from disability_affect.records import SAMPLE_NOTICE
+from disability_affect_tui.cli.options import TextOrJson
 from disability_affect_tui.cli.terminal import note
 
 if TYPE_CHECKING:
@@ -32,11 +33,6 @@ DepressionScorer = Annotated[
 class PostsFormat(StrEnum):
     text = "text"
     jsonl = "jsonl"
-
-
-class SummaryFormat(StrEnum):
-    text = "text"
-    json = "json"
 
 
 @contextmanager
@@ -109,7 +105,7 @@ def summary(
     depression: Depression = None,
     search: Search = "",
     depression_scorer: DepressionScorer = None,
-    format: SummaryFormat = SummaryFormat.text,
+    format: TextOrJson = TextOrJson.text,
 ) -> None:
     """Print sentiment, emotions and signs of depression for each corpus."""
     from disability_affect.analysis.selecting import corpora_for, not_filtered_note, select

@@ -1,6 +1,7 @@
 """Notes, questions and progress, all on stderr."""
 
 import shutil
+import signal
 import sys
 import threading
 import time
@@ -20,13 +21,19 @@ def note(text: str) -> None:
         print(("\r\x1b[K" if sys.stderr.isatty() else "") + printable(text), file=sys.stderr, flush=True)
 
 
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def agrees(question: str, by_default: bool = True) -> bool:
+    print(f"{question} [{'Y/n' if by_default else 'y/N'}] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    return answer.strip().lower() in ("y", "yes") or (by_default and answer.isspace())
+
+
 def confirm(question: str, already_agreed: bool) -> None:
     """Without a terminal there is nobody to ask, and typing the command was the request."""
-    if already_agreed or not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return
-    print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    if not answer or answer.strip().lower() not in ("", "y", "yes"):
+    if not already_agreed and can_ask() and not agrees(question):
         raise StudyError("Stopped before starting. Nothing was changed.")
 
 
@@ -38,11 +45,20 @@ def shown_job() -> Iterator[Job]:
         target=_redraw if sys.stderr.isatty() else _log, args=(job, finished), daemon=True
     )
     watcher.start()
+
+    def interrupt(*_: object) -> None:
+        """The first Ctrl+C lets the job save what is on its way. The second does not wait."""
+        if job.cancelled:
+            raise KeyboardInterrupt
+        job.cancel()
+
+    before = signal.signal(signal.SIGINT, interrupt)
     try:
         yield job
     except (KeyboardInterrupt, Cancelled) as error:
         raise StudyError("Cancelled. Finished work is saved, and the same command resumes it.") from error
     finally:
+        signal.signal(signal.SIGINT, before)
         finished.set()
         watcher.join()
 

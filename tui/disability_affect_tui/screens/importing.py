@@ -9,6 +9,7 @@ from textual.widgets import Input
 from disability_affect.ingest.paper import import_paper
 from disability_affect.ingest.paper_files import fetch_paper
 from disability_affect.ingest.paper_manifest import manifest
+from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.screens.dialog import Dialog, buttons, field, hint, typed_path
 
 if TYPE_CHECKING:
@@ -18,7 +19,11 @@ if TYPE_CHECKING:
 def start_import(explorer: "Explorer", source: Path | None) -> None:
     study = explorer.study
     explorer.start_job(
-        "import", "Load the published study", lambda job: import_paper(study, fetch_paper(source, job), job)
+        QueuedJob(
+            "import",
+            "Load the published study",
+            lambda job: import_paper(study, fetch_paper(source, job), job),
+        )
     )
 
 

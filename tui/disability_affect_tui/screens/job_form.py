@@ -5,15 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from disability_affect.jobs import Job
-from disability_affect_tui.job_queue import Work
+from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.screens.dialog import Confirm, Dialog
 
 
 @dataclass(frozen=True)
 class Proposal:
-    kind: str
-    title: str
-    work: Work
+    job: QueuedJob
     notices: list[str]  # with none, the job starts without a question
 
 
@@ -39,12 +37,12 @@ class JobForm(Dialog[None]):
             proposal = await to_thread(self.read_form(), job)
             self.show_status("")
             if proposal.notices:
-                question = Confirm(proposal.title, "\n\n".join(proposal.notices), "Start")
+                question = Confirm(proposal.job.title, "\n\n".join(proposal.notices), "Start")
                 self.explorer.ask(question, lambda _: self.call_later(self._start, proposal))
             else:
                 self._start(proposal)
         self._checking = None
 
     def _start(self, proposal: Proposal) -> None:
-        self.explorer.start_job(proposal.kind, proposal.title, proposal.work)
+        self.explorer.start_job(proposal.job)
         self.close()

@@ -9,6 +9,7 @@ from disability_affect.jobs import Job
 from disability_affect.measures import DEFAULT_SCORERS, DEPROBERTA
 from disability_affect.score.deproberta import PAPER_MODEL
 from disability_affect.score.runner import find_scorers, notices, run_scorers, scoring_report
+from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.screens.dialog import buttons, field, hint
 from disability_affect_tui.screens.job_form import JobForm, Proposal
 from disability_affect_tui.widgets.picker import Picker
@@ -39,11 +40,7 @@ class StartScoring(JobForm):
 
         def propose(checking: Job) -> Proposal:
             scorers = find_scorers(study, names, checking)
-            return Proposal(
-                "score",
-                title,
-                lambda job: scoring_report(run_scorers(study, scorers, job)),
-                notices(study, scorers),
-            )
+            queued = QueuedJob("score", title, lambda job: scoring_report(run_scorers(study, scorers, job)))
+            return Proposal(queued, notices(study, scorers))
 
         return propose

@@ -15,6 +15,7 @@ from disability_affect_tui.actions import bindings
 from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.importing import OpenPaper
+from disability_affect_tui.screens.run_list import RunList
 from disability_affect_tui.screens.scoring import StartScoring
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
@@ -24,6 +25,7 @@ _BUTTONS = {
     "o Folder or zip": "open_paper",
     "g Generate": "app.generate",
     "s Score": "score",
+    "l Runs": "list_runs",
 }
 _SCORERS = (*DEFAULT_SCORERS, DEPROBERTA)
 _BAR_CELLS = 10
@@ -35,7 +37,7 @@ class DataTab(ExplorerTab):
     DataTab {
         & > VerticalScroll { padding: 0 1; scrollbar-size-vertical: 1; }
         HorizontalGroup { margin-top: 1; }
-        Button { margin-right: 2; background: $panel; }
+        Button { margin-right: 1; min-width: 0; background: $panel; }
         .heading { text-style: bold; margin-top: 1; }
         .file { color: $text-muted; margin-top: 1; }
         Table { height: auto; max-height: 16; }
@@ -103,6 +105,9 @@ class DataTab(ExplorerTab):
 
     def action_score(self) -> None:
         self.app.push_screen(StartScoring())
+
+    def action_list_runs(self) -> None:
+        self.app.push_screen(RunList())
 
     def action_cancel(self) -> None:
         if self.chosen and self.chosen.active:

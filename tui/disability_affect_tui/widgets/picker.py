@@ -44,6 +44,14 @@ class Picker(Widget, can_focus=True):
     def value(self) -> str | None:
         return self._values[self._index]
 
+    def offer(self, choices: Sequence[str]) -> None:
+        """Replace the choices after the first. The value stays if it is still among them."""
+        value = self.value
+        self._values[1:] = choices
+        self._labels[1:] = choices
+        self._index = self._values.index(value) if value in self._values else 0
+        self.refresh(layout=True)
+
     def render(self) -> Content:
         # No-break spaces keep each choice whole when the line wraps.
         return Content(" ").join(

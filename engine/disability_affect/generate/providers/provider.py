@@ -21,8 +21,8 @@ class Sampling:
 
 
 class Ask(Protocol):
-    def __call__(self, prompts: Sequence[str]) -> Iterator[tuple[int, Answer]]:
-        """Yield each answer as it arrives, with the index of its prompt."""
+    def __call__(self, prompts: Sequence[str]) -> Iterator[dict[int, Answer]]:
+        """Yield answers as they arrive, by the index of their prompt. Those that wait come together."""
 
 
 class Provider(Protocol):
@@ -34,7 +34,11 @@ class Provider(Protocol):
     def settings(self) -> Mapping[str, object]:
         """Whatever else shapes the answers. Runs that differ in it never share a corpus."""
 
+    @property
+    def remote_host(self) -> str | None:
+        """Where prompts go, if they leave this machine."""
+
     def prepare(self, job: Job) -> list[str]:
-        """Check that the model can be reached. Returns what the user should know before a run starts."""
+        """What the user should know before a run starts. No prompt is sent."""
 
     def connected(self, sampling: Sampling, job: Job) -> AbstractContextManager[Ask]: ...
