@@ -90,7 +90,7 @@ def test_the_training_script_reproduces_the_weights_and_the_documented_f1(shared
 
 
 def test_cancelled_scoring_keeps_its_batches_and_resumes(study):
-    key = add_corpus(study, "posts", [f"Good day {n}" for n in range(600)], score=False)
+    key = add_corpus(study, "posts", [f"Good day {n}" for n in range(1100)], score=False)
 
     class StopsAfterOneBatch(Job):
         def advance(self, amount=1):
@@ -98,9 +98,9 @@ def test_cancelled_scoring_keeps_its_batches_and_resumes(study):
 
     with pytest.raises(Cancelled):
         run_default_scorers(study, StopsAfterOneBatch())
-    assert scored_counts(study) == {(key, "vader"): 250}
+    assert scored_counts(study) == {(key, "vader"): 1000}
     run_default_scorers(study, Job())
-    assert set(scored_counts(study).values()) == {600}
+    assert set(scored_counts(study).values()) == {1100}
 
 
 def test_two_versions_of_a_scorer_are_never_read_together(study):

@@ -48,3 +48,4 @@ class Selection:
     applied: Filter
     depression_scorer: str = DEPRESSION_LIGHT
     not_applied: tuple[str, ...] = ()
+    widened: bool = False  # the reader chose to leave those out

@@ -39,6 +39,10 @@ def load_posts(db: str | os.PathLike[str] | None = None) -> "polars.DataFrame":
         "disability": polars.List(polars.String),
         **dict.fromkeys(("activity", "model", "prompt", "generated_at"), str),
         "cut_off": bool,
+        **dict.fromkeys(("title", "subreddit", "posted_on"), str),
+        "label_origins": polars.List(polars.String),
         **score_columns(posts),
     }
-    return polars.DataFrame([flattened(post_record(post)) for post in posts], schema=schema)
+    rows = [flattened(post_record(post)) for post in posts]
+    schema |= {name: str for row in rows for name in row if name.startswith("extra_")}
+    return polars.DataFrame(rows, schema=schema)

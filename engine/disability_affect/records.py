@@ -25,7 +25,8 @@ class Corpus:
     settings: Mapping[str, Any] = field(default_factory=dict, hash=False)
     # The store fills in the rest.
     key: int = 0
-    size: int = 0
+    size: int = 0  # posts in the analysis
+    stored: int = 0  # those, and the ones that screening, sampling or review left out
     has_disability: bool = False
     has_activity: bool = False
 
@@ -54,6 +55,26 @@ class NewPost:
     model: str | None = None  # the one that really answered
     generated_at: str | None = None  # ISO 8601, UTC
     cut_off: bool = False
+    title: str | None = None
+    subreddit: str | None = None
+    posted_on: str | None = None  # ISO 8601
+    extra: str | None = None  # the other columns of a user's table, as a JSON object
+
+    @property
+    def with_title(self) -> str:
+        return (
+            self.text
+            if not self.title or self.text.startswith(self.title)
+            else f"{self.title}\n\n{self.text}"
+        )
+
+
+@dataclass(frozen=True)
+class Label:
+    facet: str  # "disability" or "activity"
+    origin: Literal["file", "subreddit", "rule", "model", "user"]
+    values: tuple[str, ...] | None  # None where a model's answer could not be read
+    evidence: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +82,7 @@ class Post(NewPost):
     key: int
     corpus: Corpus
     scores: Mapping[str, Score] = field(hash=False)
+    labels: tuple[Label, ...] = ()  # those in force
 
     @property
     def id(self) -> str:

@@ -28,7 +28,16 @@ def one_line(text: str) -> str:
 
 def storable(text: str) -> str:
     """Half a surrogate pair has no UTF-8 form, so it is the one thing that a study cannot keep."""
-    return _SURROGATES.sub("�", text)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATES.sub("�", text)
+    return text
+
+
+def spreadsheet_safe(text: str) -> str:
+    """With a leading apostrophe where a spreadsheet would run the text as a formula."""
+    return f"'{text}" if text.startswith(("\t", "\r")) or text.lstrip().startswith(tuple("=+-@")) else text
 
 
 def count_of(number: int, noun: str) -> str:

@@ -66,6 +66,7 @@ class Explorer(App[None]):
         self.animation_level = "none"
         self.study = study
         self.view = View(tags=self.no_color)
+        self.reviewer = ""
         self.failure: str | None = None
         self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
         self._shown_revision, self._reloaded_at = -1, 0.0
@@ -105,6 +106,8 @@ class Explorer(App[None]):
             self.exit(return_code=1)
 
     def set_view(self, view: View) -> None:
+        if view.filter != self.view.filter:
+            view = replace(view, widened=())
         if view != self.view:
             self.view = view
             self.reload()
@@ -172,7 +175,7 @@ class Explorer(App[None]):
             corpora = await to_thread(visible_corpora, self.study)
             self.banner.display = any(corpus.kind == "sample" for corpus in corpora)
             names = {corpus.name for corpus in corpora}
-            if not names.issuperset(self.view.filter.corpus):  # it named the sample, which has gone
+            if not names.issuperset(self.view.filter.corpus):  # it has been hidden, renamed or deleted
                 self.set_view(replace(self.view, filter=replace(self.view.filter, corpus=())))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
@@ -208,6 +211,12 @@ class Explorer(App[None]):
 
     def action_clear_filter(self) -> None:
         self.set_view(replace(self.view, filter=Filter()))
+
+    def action_widen(self) -> None:
+        """Leaves out the activity for real posts, then the disability too, then neither."""
+        in_use = tuple(facet for facet in ("activity", "disability") if getattr(self.view.filter, facet))
+        widened = in_use[: (len(self.view.widened) + 1) % (len(in_use) + 1)]
+        self.set_view(replace(self.view, widened=widened))
 
     def action_toggle_emotion(self, emotion: str) -> None:
         self.set_view(replace(self.view, emotions=self.view.emotions ^ {emotion}))

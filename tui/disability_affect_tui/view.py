@@ -15,6 +15,7 @@ class View:
     depression_scorer: str | None = None  # None lets the engine choose
     panes: tuple[str | None, str | None] = (None, None)  # corpus names, left and right
     emotions: frozenset[str] = frozenset(EMOTIONS)  # the highlighted ones
+    widened: tuple[str, ...] = ()  # facets of the filter that are left out for real posts
     tags: bool = False
     controls: bool = False
     intervals: bool = False

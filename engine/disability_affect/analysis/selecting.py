@@ -17,10 +17,14 @@ from disability_affect.measures import (
 )
 from disability_affect.records import CONTROL, Corpus, Post
 from disability_affect.store.corpora import activities_in_use, disabilities_in_use, visible_corpora
+from disability_affect.store.labels import estimated_facets
 from disability_affect.store.matching import count_without_depression_score, matching_keys
 from disability_affect.store.posts import stream_posts
 from disability_affect.store.scores import current_scorers, scored_counts
 from disability_affect.store.study import Study
+from disability_affect.text import count_of
+
+FEW_POSTS = 20
 
 
 def filter_choices(study: Study) -> dict[str, list[str]]:
@@ -69,16 +73,23 @@ def depression_scorers(study: Study) -> list[str]:
 
 
 def select(
-    study: Study, corpora: Sequence[Corpus], wanted: Filter, scorer: str | None = None
+    study: Study,
+    corpora: Sequence[Corpus],
+    wanted: Filter,
+    scorer: str | None = None,
+    widen: Sequence[str] = (),
 ) -> list[Selection]:
-    """One selection a corpus, all under the same depression scorer: `scorer`, or the best that fits."""
+    """One selection a corpus, all under the same depression scorer: `scorer`, or the best that fits.
+
+    The facets in `widen` are left out for real posts.
+    """
     if scorer is None:
-        scorer = _best_scorer(study, corpora, wanted)
+        scorer = _best_scorer(study, corpora, wanted, widen)
     elif scorer not in (known := list(dict.fromkeys([DEPROBERTA, *depression_scorers(study)]))):
         raise UsageError(
             f"This study has no depression scores by {scorer!r}. Choose from: {', '.join(known)}."
         )
-    return [_selection(study, corpus, wanted, scorer) for corpus in corpora]
+    return [_selection(study, corpus, wanted, scorer, widen) for corpus in corpora]
 
 
 def matching_posts(
@@ -102,6 +113,8 @@ def why_not_applied(selection: Selection) -> str:
 def not_filtered_note(selection: Selection) -> str:
     if not selection.not_applied:
         return ""
+    if selection.widened:
+        return f"Widened: {selection.corpus.name} is not filtered by {' or '.join(selection.not_applied)}."
     if selection.corpus.control and selection.not_applied == ("disability",):
         return "Not filtered by disability: a control is written without one."
     if "depression" in selection.not_applied:
@@ -111,19 +124,40 @@ def not_filtered_note(selection: Selection) -> str:
     )
 
 
-def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter) -> str:
+def facet_to_widen(selection: Selection, matches: int) -> str | None:
+    """What to leave out of a filter that leaves few real posts."""
+    if selection.corpus.kind != "real" or matches >= min(FEW_POSTS, selection.corpus.size):
+        return None
+    return next((facet for facet in ("activity", "disability") if getattr(selection.applied, facet)), None)
+
+
+def few_in_words(selection: Selection, matches: int) -> str:
+    return f"Only {count_of(matches, 'real post')} of {selection.corpus.size:,} in {selection.corpus.name}."
+
+
+def estimate_note(study: Study, selection: Selection) -> str:
+    in_use = [facet for facet in ("disability", "activity") if getattr(selection.applied, facet)]
+    guessed = (
+        [facet for facet in estimated_facets(study, selection.corpus.key) if facet in in_use]
+        if in_use
+        else []
+    )
+    return f"The {' and '.join(guessed)} labels of {selection.corpus.name} are estimates." if guessed else ""
+
+
+def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter, widen: Sequence[str]) -> str:
     # A depression filter must not pick the posts that decide which scorer it reads.
     in_view = replace(wanted, depression=())
     counts = scored_counts(study)
     for scorer in depression_scorers(study)[:-1]:
         partly_scored = [corpus for corpus in corpora if counts.get((corpus.key, scorer), 0) < corpus.size]
-        selections = (_selection(study, corpus, in_view, scorer) for corpus in partly_scored)
+        selections = (_selection(study, corpus, in_view, scorer, widen) for corpus in partly_scored)
         if not any(count_without_depression_score(study, selection) for selection in selections):
             return scorer
     return DEPRESSION_LIGHT
 
 
-def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str) -> Selection:
+def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str, widen: Sequence[str]) -> Selection:
     counts = scored_counts(study)
     can_apply = {
         "disability": corpus.has_disability and (not corpus.control or CONTROL in wanted.disability),
@@ -132,6 +166,10 @@ def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str) -> Sel
         "emotion": (corpus.key, EMOLEX) in counts,
         "depression": (corpus.key, scorer) in counts,
     }
+    widened = [
+        facet for facet in widen if corpus.side == "real" and can_apply[facet] and getattr(wanted, facet)
+    ]
+    can_apply |= dict.fromkeys(widened, False)
     not_applied = tuple(facet for facet in FACETS if getattr(wanted, facet) and not can_apply[facet])
     applied = {facet: getattr(wanted, facet) for facet in FACETS if can_apply[facet]}
-    return Selection(corpus, Filter(**applied, search=wanted.search), scorer, not_applied)
+    return Selection(corpus, Filter(**applied, search=wanted.search), scorer, not_applied, bool(widened))

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from disability_affect.analysis.intervals import Estimate, mean_of, proportion_estimate, share_estimate
+from disability_affect.analysis.selecting import estimate_note
 from disability_affect.filters import Filter, Selection
 from disability_affect.measures import EMOLEX, VADER
 from disability_affect.records import CONTROL, Corpus
@@ -28,6 +29,7 @@ class CorpusSummary:
     selection: Selection
     n: int
     results: Mapping[str, Result]  # by "sentiment", "emotions" and "depression"
+    caveat: str = ""
 
     @property
     def corpus(self) -> Corpus:
@@ -70,7 +72,9 @@ def summarise(study: Study, selection: Selection) -> CorpusSummary:
             "emotions": result("emotion", EMOLEX, proportion_estimate),
             "depression": result("depression", selection.depression_scorer, share_estimate),
         }
-        return CorpusSummary(selection, count_matches(study, selection), results)
+        return CorpusSummary(
+            selection, count_matches(study, selection), results, estimate_note(study, selection)
+        )
 
 
 def headline(study: Study, selection: Selection) -> Headline:

@@ -1,6 +1,8 @@
 """Posts and excerpts as JSON records and as flat rows. Every format takes its fields from here."""
 
+import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from disability_affect.measures import (
@@ -30,6 +32,11 @@ def post_record(post: Post) -> Record:
         "prompt": post.prompt,
         "generated_at": post.generated_at,
         "cut_off": post.cut_off,
+        "title": post.title,
+        "subreddit": post.subreddit,
+        "posted_on": post.posted_on,
+        "labels": [asdict(label) for label in post.labels],
+        "extra": json.loads(post.extra or "{}"),
         "scores": {name: score.as_json() for name, score in post.scores.items()},
     }
 
@@ -64,7 +71,9 @@ def score_columns(posts: Iterable[Post]) -> dict[str, type]:
 
 
 def flattened(record: Record) -> Record:
-    row = {key: value for key, value in record.items() if key != "scores"}
+    row = {key: value for key, value in record.items() if key not in ("scores", "labels", "extra")}
+    row["label_origins"] = [f"{label['facet']}: {label['origin']}" for label in record["labels"]]
+    row |= {f"extra_{name}": value for name, value in record["extra"].items()}
     for scorer, score in record["scores"].items():
         parts = {key: value for key, value in score.items() if key != "probabilities"}
         row |= {

@@ -1,5 +1,6 @@
 """Markdown for reading. A post's own markup is escaped, so it shows as the text that it is."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +22,7 @@ def render(excerpts: Sequence[Excerpt]) -> bytes:
         blocks += [
             f"## {number}. {_escaped(one_line(excerpt.post.id))}",
             "\n".join(f"> {line}  " if line else ">" for line in lines),
-            "\n".join(f"- {_escaped(f'{name}: {one_line(fact)}')}" for name, fact in _facts(excerpt) if fact),
+            "\n".join(f"- {_escaped(one_line(f'{name}: {fact}'))}" for name, fact in _facts(excerpt) if fact),
         ]
     return ("\n\n".join(blocks) + "\n").encode()
 
@@ -29,11 +30,13 @@ def render(excerpts: Sequence[Excerpt]) -> bytes:
 def _facts(excerpt: Excerpt) -> Iterator[tuple[str, str | None]]:
     post = excerpt.post
     yield "Source", f"{post.corpus.name}. {post.corpus.source}"
+    yield "Title", post.title
     yield "Codes", "; ".join(excerpt.codes)
     yield "Memo", excerpt.memo
     yield "Disability", ", ".join(post.disability) or "not labelled"
     yield "Activity", post.activity or "not labelled"
     yield "Prompt", post.prompt
+    yield from json.loads(post.extra or "{}").items()
     yield "Offsets", f"{excerpt.start} to {excerpt.end}"
     yield "Sentiment (vader)", sentiment_in_words(post.sentiment, digits=4) if post.sentiment else None
     yield "Emotions (emolex)", emotions_in_words(post.emotions, most=8) if post.emotions else None

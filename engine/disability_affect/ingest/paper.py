@@ -3,7 +3,10 @@
 import ast
 import csv
 import io
+from dataclasses import replace
 
+from disability_affect.curate.labelling import label_by_rules
+from disability_affect.curate.rules import read_rules
 from disability_affect.errors import StudyError
 from disability_affect.ingest.paper_files import PaperFiles
 from disability_affect.ingest.paper_manifest import PaperCorpus, manifest
@@ -60,7 +63,9 @@ def _import_corpus(study: Study, source: PaperCorpus, files: PaperFiles) -> int:
     if source.model is None:
         corpus = Corpus(source.name, "real", "real", settings=settings)
         posts = [
-            NewPost(source_id=id_, text=text) for id_, kept, _, text in rows if kept == _KEPT_BY_REVIEWERS
+            NewPost(source_id=id_, text=text, subreddit="disability")
+            for id_, kept, _, text in rows
+            if kept == _KEPT_BY_REVIEWERS
         ]
     else:
         settings["temperature"] = 1.0
@@ -76,7 +81,10 @@ def _import_corpus(study: Study, source: PaperCorpus, files: PaperFiles) -> int:
             )
             for id_, person, activity, prompt, text in rows
         ]
-    keys = add_posts(study, ensure_corpus(study, corpus), posts)
+    corpus_key = ensure_corpus(study, corpus)
+    keys = add_posts(study, corpus_key, posts)
+    if source.model is None:
+        label_by_rules(study, replace(corpus, key=corpus_key), read_rules(), Job())
     scores: dict[int, Score] = {
         keys[id_]: _depression(cell) for id_, cell in _rows(files[source.depression.path])
     }

@@ -14,7 +14,7 @@ from disability_affect.store.scores import ScorerId, add_scores, unscored_keys, 
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
-_POSTS_A_COMMIT = 250
+_POSTS_A_COMMIT = 1000
 
 
 def quick_scorers() -> dict[str, QuickScorer]:
@@ -83,7 +83,8 @@ def score_on_arrival(study: Study, texts: Mapping[int, str]) -> None:
 def _unscored(study: Study, scorer: ScorerId, corpus_keys: Sequence[int] | None) -> list[int]:
     if corpus_keys is None:
         corpus_keys = [corpus.key for corpus in visible_corpora(study)]
-    return unscored_keys(study, scorer, corpus_keys)
+    # A post that was left out may come back, which is worth a quick score and not a slow one.
+    return unscored_keys(study, scorer, corpus_keys, excluded_too=scorer.name in DEFAULT_SCORERS)
 
 
 def _score(study: Study, scorer: Scorer, keys: Sequence[int], job: Job) -> None:

@@ -23,9 +23,10 @@ def all_corpora(study: Study) -> list[Corpus]:
     """The real side first and the controls last, each in order of arrival."""
     rows = study.rows("""
         SELECT name, kind, side, control, model, settings, corpus_key,
-               coalesce(size, 0), coalesce(has_disability, false), coalesce(has_activity, false)
+               coalesce(size, 0), coalesce(stored, 0), coalesce(has_disability, false), coalesce(has_activity, false)
         FROM corpora LEFT JOIN (
-            SELECT corpus_key, count(*) AS size, bool_or(len(disability) > 0) AS has_disability,
+            SELECT corpus_key, count(*) FILTER (NOT excluded) AS size, count(*) AS stored,
+                   bool_or(len(disability) > 0) AS has_disability,
                    count(activity) > 0 AS has_activity
             FROM posts GROUP BY corpus_key
         ) USING (corpus_key)
@@ -36,7 +37,7 @@ def all_corpora(study: Study) -> list[Corpus]:
 
 def visible_corpora(study: Study) -> list[Corpus]:
     """Corpora that hold posts. The sample is among them only until real posts are loaded."""
-    corpora = [corpus for corpus in all_corpora(study) if corpus.size]
+    corpora = [corpus for corpus in all_corpora(study) if corpus.stored]
     if any(corpus.kind == "real" for corpus in corpora):
         return [corpus for corpus in corpora if corpus.kind != "sample"]
     return corpora

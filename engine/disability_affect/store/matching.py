@@ -13,7 +13,7 @@ _DEPRESSION_SORTS = {"depression": "moderate + severe", "moderate": "moderate", 
 def matching(study: Study, selection: Selection) -> tuple[str, list[object]]:
     """A subquery for the posts of a selection, and its parameters."""
     wanted = selection.applied
-    conditions = [f"corpus_key = {int(selection.corpus.key)}"]
+    conditions = [f"corpus_key = {int(selection.corpus.key)}", "NOT excluded"]
     parameters: list[object] = []
 
     def require(condition: str, value: object) -> None:

@@ -20,7 +20,45 @@ CREATE TABLE posts (
     prompt VARCHAR,
     model VARCHAR,
     generated_at VARCHAR,  -- times are ISO 8601, in UTC
-    cut_off BOOLEAN NOT NULL
+    cut_off BOOLEAN NOT NULL,
+    title VARCHAR,
+    subreddit VARCHAR,
+    posted_on VARCHAR,
+    extra VARCHAR,  -- JSON
+    excluded BOOLEAN NOT NULL  -- follows from screenings, sampled and decisions
+);
+
+-- posts.disability and posts.activity follow from these.
+CREATE TABLE labels (
+    post_key BIGINT NOT NULL,
+    facet VARCHAR NOT NULL,
+    origin VARCHAR NOT NULL,
+    names VARCHAR[],
+    evidence VARCHAR NOT NULL
+);
+CREATE TABLE imports (
+    corpus_key INTEGER NOT NULL,
+    fingerprint VARCHAR NOT NULL,
+    rows_read BIGINT NOT NULL,
+    dropped VARCHAR NOT NULL  -- JSON: counts by reason
+);
+CREATE TABLE screenings (
+    post_key BIGINT PRIMARY KEY,
+    verdict VARCHAR NOT NULL,
+    explanation VARCHAR NOT NULL,
+    screened_by VARCHAR NOT NULL,
+    screened_at VARCHAR NOT NULL
+);
+CREATE TABLE sampled (
+    post_key BIGINT NOT NULL,
+    seed INTEGER NOT NULL
+);
+CREATE TABLE decisions (
+    post_key BIGINT NOT NULL,
+    reviewer VARCHAR NOT NULL,
+    settles BOOLEAN NOT NULL,
+    verdict VARCHAR NOT NULL,
+    decided_at VARCHAR NOT NULL
 );
 
 -- Of the versions of one scorer, only the current one is ever read.

@@ -39,29 +39,31 @@ def scores_by(study: Study, name: str, measure: Measure) -> str:
     return f"(SELECT * FROM {measure}_scores WHERE scorer_key = {key})"
 
 
-def unscored_keys(study: Study, scorer: ScorerId, corpus_keys: Sequence[int]) -> list[int]:
+def unscored_keys(
+    study: Study, scorer: ScorerId, corpus_keys: Sequence[int], excluded_too: bool
+) -> list[int]:
     rows = study.rows(
         f"""
         SELECT post_key FROM posts ANTI JOIN (
             SELECT post_key FROM {scorer.table} JOIN scorers USING (scorer_key) WHERE name = ? AND version = ?
         ) USING (post_key)
-        WHERE {key_in(corpus_keys, "corpus_key")} ORDER BY post_key
+        WHERE {key_in(corpus_keys, "corpus_key")} AND (? OR NOT excluded) ORDER BY post_key
         """,
-        [scorer.name, scorer.version],
+        [scorer.name, scorer.version, excluded_too],
     )
     return [key for (key,) in rows]
 
 
 @until_next_write
 def scored_counts(study: Study) -> dict[tuple[int, str], int]:
-    """How many posts have a current score, by corpus key and scorer name."""
+    """How many posts in the analysis have a current score, by corpus key and scorer name."""
     rows = study.rows("""
         SELECT corpus_key, name, count(*) FROM (
             SELECT post_key, scorer_key FROM sentiment_scores
             UNION ALL SELECT post_key, scorer_key FROM emotion_scores
             UNION ALL SELECT post_key, scorer_key FROM depression_scores
         ) JOIN scorers USING (scorer_key) JOIN posts USING (post_key)
-        WHERE is_current GROUP BY ALL
+        WHERE is_current AND NOT excluded GROUP BY ALL
     """)
     return {(corpus_key, name): count for corpus_key, name, count in rows}
 

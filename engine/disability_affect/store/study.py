@@ -23,6 +23,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def precise_now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
 class Study:
     def __init__(self, path: Path, connection: duckdb.DuckDBPyConnection) -> None:
         self.path = path
@@ -32,7 +36,7 @@ class Study:
         self._thread = threading.local()
         self._writing = threading.RLock()
         self._opening_cursor = threading.Lock()
-        self._shapes: dict[str, str] = {}
+        self._shapes: dict[str, dict[str, str]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -114,15 +118,18 @@ class Study:
         return int(self.value(f"SELECT coalesce(max({column}), 0) + 1 FROM {table}"))
 
     def insert(self, table: str, records: Sequence[Mapping[str, object]]) -> None:
-        """Rows travel as one JSON document, which is many times faster than `executemany`."""
         if not records:
             return
         if table not in self._shapes:
-            self._shapes[table] = json.dumps([{row[0]: row[1] for row in self.rows(f"DESCRIBE {table}")}])
-        self.rows(
-            f"INSERT INTO {table} SELECT unnest(record) FROM (SELECT unnest(from_json(?, ?)) AS record)",
-            [json.dumps(records, ensure_ascii=False), self._shapes[table]],
-        )
+            self._shapes[table] = {row[0]: row[1] for row in self.rows(f"DESCRIBE {table}")}
+        source, parameters = json_rows(records, self._shapes[table])
+        self.rows(f"INSERT INTO {table} FROM {source}", parameters)
+
+
+def json_rows(records: Sequence[Mapping[str, object]], types: Mapping[str, str]) -> tuple[str, list[object]]:
+    """Records as a subquery. They travel as one JSON document, many times faster than by `executemany`."""
+    source = "(SELECT unnest(record) FROM (SELECT unnest(from_json(?, ?)) AS record))"
+    return source, [json.dumps(records, ensure_ascii=False), json.dumps([types])]
 
 
 def until_next_write(read: Callable[[Study], T]) -> Callable[[Study], T]:

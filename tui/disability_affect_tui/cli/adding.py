@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from disability_affect.measures import DEFAULT_SCORERS
+from disability_affect_tui.cli.opening import existing_study
 from disability_affect_tui.cli.options import NoScore, Yes
 from disability_affect_tui.cli.terminal import confirm, note, shown_job
 
@@ -46,10 +47,8 @@ def score(
 ) -> None:
     """Score the posts that lack a score."""
     from disability_affect.score.runner import find_scorers, notices, run_scorers, scoring_report
-    from disability_affect.store.opening import open_study
 
-    # A missing study has nothing to score, and is not worth creating.
-    with open_study(context.obj, read_only=not context.obj.exists()) as study:
+    with existing_study(context) as study:
         with shown_job() as job:
             scorers = find_scorers(study, scorer or DEFAULT_SCORERS, job)
         if warnings := notices(study, scorers):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from disability_affect.text import count_of, printable
+from disability_affect_tui.cli.opening import existing_study
 from disability_affect_tui.cli.options import Force
 from disability_affect_tui.cli.terminal import note
 
@@ -22,9 +23,8 @@ def mark(
 ) -> None:
     """Mark a post or a passage for export."""
     from disability_affect.analysis import marking
-    from disability_affect.store.opening import open_study
 
-    with open_study(context.obj, read_only=not context.obj.exists()) as study:
+    with existing_study(context) as study:
         found = marking.find_post(study, post)
         span = (0, len(found.text))
         if quote is not None:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 class Template(StrEnum):
     design = "design"
+    labels = "labels"
 
 
 def generate(

@@ -15,10 +15,11 @@ from disability_affect import __version__
 from disability_affect.crash_log import explain_failure
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.paths import APP_NAME, study_path
-from disability_affect_tui.cli import adding, excerpting, generating, reading
+from disability_affect_tui.cli import adding, corpora, curating, excerpting, generating, reading
 from disability_affect_tui.cli.terminal import note
 
 app = typer.Typer(name=APP_NAME, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
+app.command("import")(corpora.import_files)
 for command in (
     adding.import_paper,
     generating.generate,
@@ -30,6 +31,18 @@ for command in (
     reading.summary,
     excerpting.mark,
     excerpting.export,
+    corpora.corpora,
+    corpora.rename,
+    corpora.delete,
+    curating.screen,
+    curating.sample,
+    curating.review,
+    curating.decide,
+    curating.export_decisions,
+    curating.import_decisions,
+    curating.funnel,
+    curating.label,
+    curating.correct,
 ):
     app.command()(command)
 

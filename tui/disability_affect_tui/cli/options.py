@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 NoScore = Annotated[bool, typer.Option("--no-score", help="Do not run the default scorers.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Start without asking.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 
 Model = Annotated[str, typer.Option(help="local:NAME (a hub model or a folder), openai:NAME or gemini:NAME.")]
@@ -18,6 +19,7 @@ KeyEnv = Annotated[
 ]
 Concurrency = Annotated[int, typer.Option(min=1, max=256, help="Requests at a time.")]
 PerMinute = Annotated[int | None, typer.Option(min=1, help="At most this many requests a minute.")]
+Rules = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own labelling rules: see `template`.")]
 
 
 class TextOrJson(StrEnum):

@@ -108,7 +108,13 @@ def summary(
     format: TextOrJson = TextOrJson.text,
 ) -> None:
     """Print sentiment, emotions and signs of depression for each corpus."""
-    from disability_affect.analysis.selecting import corpora_for, not_filtered_note, select
+    from disability_affect.analysis.selecting import (
+        corpora_for,
+        facet_to_widen,
+        few_in_words,
+        not_filtered_note,
+        select,
+    )
     from disability_affect.analysis.summary import is_outside, summarise
     from disability_affect_tui.cli.text_output import summaries_as_text
 
@@ -118,6 +124,10 @@ def summary(
         summaries = [
             summarise(study, selection) for selection in select(study, corpora, wanted, depression_scorer)
         ]
+    for item in summaries:
+        note(item.caveat)
+        if facet := facet_to_widen(item.selection, item.n):
+            note(f"{few_in_words(item.selection, item.n)} Leave out --{facet} to widen the filter.")
     if format == "json":
         for item in summaries:
             note(not_filtered_note(item.selection))

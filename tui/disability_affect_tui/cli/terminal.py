@@ -37,6 +37,15 @@ def confirm(question: str, already_agreed: bool) -> None:
         raise StudyError("Stopped before starting. Nothing was changed.")
 
 
+def insist(warning: str, question: str, already_agreed: bool) -> None:
+    """For what cannot be taken back. Silence is not a yes."""
+    note(warning)
+    if not already_agreed and not can_ask():
+        raise StudyError("Nothing was done. Add --yes to go ahead.")
+    if not already_agreed and not agrees(question, by_default=False):
+        raise StudyError("Nothing was done.")
+
+
 @contextmanager
 def shown_job() -> Iterator[Job]:
     """A job whose progress is one live line in a terminal, and an occasional line in a log."""

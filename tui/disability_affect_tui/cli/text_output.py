@@ -24,7 +24,7 @@ def post_as_text(post: Post, depression_scorer: str) -> str:
         f"depression {depression_in_words(depression)} by {depression_scorer}" if depression else "",
     ]
     heading = f"{post.id}: {'; '.join(filter(None, about))}"
-    return printable(f"{heading}\n{'; '.join(filter(None, scores)) or 'not scored'}\n{post.text}\n")
+    return printable(f"{heading}\n{'; '.join(filter(None, scores)) or 'not scored'}\n{post.with_title}\n")
 
 
 def summaries_as_text(summaries: Sequence[CorpusSummary]) -> str:

@@ -1,5 +1,6 @@
 """The frame that all dialogs share, and the two simplest ones."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -84,7 +85,7 @@ class Dialog(ModalScreen[Result | None], Part):
         try:
             yield
         except Exception as error:
-            self.show_status(explain_failure(error), "$text-error")
+            self.show_status(with_field_names(explain_failure(error)), "$text-error")
 
     def close(self, result: Result | None = None) -> None:
         if self.is_active:  # a second key may arrive before the first has closed it
@@ -126,6 +127,14 @@ def hint(text: str) -> Widget:
 def buttons(**labels_by_action: str) -> Widget:
     row = (Button(label, name=action, compact=True) for action, label in labels_by_action.items())
     return HorizontalGroup(*row, classes="buttons")
+
+
+def with_field_names(message: str) -> str:
+    """The engine names options as the command line does. A form calls --text-column “Text column”."""
+    message = message.replace(", or add --force to replace it", "")
+    return re.sub(
+        r"(?<= )--([a-z-]+)", lambda option: f"“{option[1].replace('-', ' ').capitalize()}”", message
+    )
 
 
 def typed_path(text: str) -> Path:

@@ -13,6 +13,7 @@ from disability_affect_tui.screens.dialog import Confirm, Dialog
 class Proposal:
     job: QueuedJob
     notices: list[str]  # with none, the job starts without a question
+    cautious: bool = False
 
 
 class JobForm(Dialog[None]):
@@ -37,7 +38,9 @@ class JobForm(Dialog[None]):
             proposal = await to_thread(self.read_form(), job)
             self.show_status("")
             if proposal.notices:
-                question = Confirm(proposal.job.title, "\n\n".join(proposal.notices), "Start")
+                question = Confirm(
+                    proposal.job.title, "\n\n".join(proposal.notices), "Start", proposal.cautious
+                )
                 self.explorer.ask(question, lambda _: self.call_later(self._start, proposal))
             else:
                 self._start(proposal)

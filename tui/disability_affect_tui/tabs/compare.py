@@ -16,6 +16,7 @@ from disability_affect.analysis.paging import read_page
 from disability_affect.analysis.selecting import select
 from disability_affect.analysis.summary import Headline, headline
 from disability_affect.analysis.wording import percent
+from disability_affect.curate.labelling import correct, labels_in_words
 from disability_affect.filters import SORTS, Filter, Selection, Sort
 from disability_affect.records import Corpus, Excerpt
 from disability_affect.store.corpora import visible_corpora
@@ -27,6 +28,7 @@ from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
 from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
 from disability_affect_tui.screens.post_list import PostList
+from disability_affect_tui.screens.small_form import SmallForm
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.bars import Legend
 from disability_affect_tui.widgets.post_pane import Place, PostPane
@@ -80,7 +82,7 @@ class CompareTab(ExplorerTab):
         study, view = self.explorer.study, self.explorer.view
         corpora = view.pane_corpora(await to_thread(visible_corpora, study))
         selections = await to_thread(
-            select, study, list(filter(None, corpora)), view.filter, view.depression_scorer
+            select, study, list(filter(None, corpora)), view.filter, view.depression_scorer, view.widened
         )
         marks = await to_thread(marked_spans, study)
         remaining = iter(selections)
@@ -170,6 +172,22 @@ class CompareTab(ExplorerTab):
     def action_choose_emotions(self) -> None:
         self.app.push_screen(ChooseEmotions())
 
+    async def action_labels(self) -> None:
+        study, post = self.explorer.study, self.pane.post
+        if post is None:
+            return
+        shown = {"Disability": ", ".join(post.disability), "Activity": post.activity or ""}
+
+        def save(*typed: str) -> str:
+            changed = (
+                None if new == old else new.split(",") for new, old in zip(typed, shown.values(), strict=True)
+            )
+            correct(study, post, *changed)
+            return "Your labels are saved." if list(typed) != list(shown.values()) else "Nothing was changed."
+
+        note = "\n".join(await to_thread(labels_in_words, study, post))
+        self.app.push_screen(SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
+
     def action_select(self) -> None:
         self.pane.text.select_first_visible_sentence()
 
@@ -188,12 +206,15 @@ class CompareTab(ExplorerTab):
         self.side = 0 if post.corpus.side == "real" else 1
         view = self.explorer.view.showing(post.corpus)
         corpora = list(filter(None, view.pane_corpora(await to_thread(visible_corpora, study))))
-        selections = await to_thread(select, study, corpora, view.filter, view.depression_scorer)
+        selections = await to_thread(
+            select, study, corpora, view.filter, view.depression_scorer, view.widened
+        )
         selection = next((item for item in selections if item.corpus.key == post.corpus.key), None)
-        if selection is None:
-            self.explorer.say(
-                "This excerpt is from the sample, which is hidden now that real posts are loaded."
-            )
+        if (
+            selection is None
+            or await to_thread(position_of, study, Selection(post.corpus, Filter()), Sort(), post.key) is None
+        ):
+            self.explorer.say("The post of this excerpt is hidden: it is in the sample, or was dropped.")
             return
         if await to_thread(position_of, study, selection, view.sort, post.key) is None:
             view = replace(view, filter=Filter())

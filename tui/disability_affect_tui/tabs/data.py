@@ -14,6 +14,9 @@ from disability_affect.store.scores import scored_counts
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.parts import plain
+from disability_affect_tui.screens.choosing import Choose
+from disability_affect_tui.screens.corpus_menu import CorpusMenu
+from disability_affect_tui.screens.import_files import ImportFiles
 from disability_affect_tui.screens.importing import OpenPaper
 from disability_affect_tui.screens.run_list import RunList
 from disability_affect_tui.screens.scoring import StartScoring
@@ -21,8 +24,10 @@ from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
 
 _BUTTONS = {
-    "p Published study": "app.load_paper",
-    "o Folder or zip": "open_paper",
+    "p Download the published study": "app.load_paper",
+    "o Open it from a folder or zip": "open_paper",
+    "i Import posts": "import_files",
+    "m Manage a corpus": "manage",
     "g Generate": "app.generate",
     "s Score": "score",
     "l Runs": "list_runs",
@@ -51,9 +56,8 @@ class DataTab(ExplorerTab):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
-            yield HorizontalGroup(
-                *(Button(label, name=call, compact=True) for label, call in _BUTTONS.items())
-            )
+            buttons = [Button(label, name=call, compact=True) for label, call in _BUTTONS.items()]
+            yield from (HorizontalGroup(*buttons[:2]), HorizontalGroup(*buttons[2:]))
             yield from (Static("Jobs", classes="heading"), self.jobs, self.outcome)
             yield from (
                 Static("Corpora, and how many of their posts have each score", classes="heading"),
@@ -105,6 +109,25 @@ class DataTab(ExplorerTab):
 
     def action_score(self) -> None:
         self.app.push_screen(StartScoring())
+
+    def action_import_files(self) -> None:
+        self.app.push_screen(ImportFiles())
+
+    async def action_manage(self) -> None:
+        corpora = {
+            item.name: item
+            for item in await to_thread(visible_corpora, self.explorer.study)
+            if item.kind != "sample"
+        }
+        if corpora:
+            self.explorer.ask(
+                Choose("Which corpus?", corpora, None),
+                lambda corpus: self.app.push_screen(CorpusMenu(corpus)),
+            )
+        else:
+            self.explorer.say(
+                "There is only the sample so far. Press i to import posts, or p for the published study."
+            )
 
     def action_list_runs(self) -> None:
         self.app.push_screen(RunList())

@@ -19,6 +19,7 @@ from disability_affect_tui.actions import bindings
 from disability_affect_tui.parts import plain
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.view import View
+from disability_affect_tui.widgets.post_pane import widening_offer
 from disability_affect_tui.widgets.summary_chart import SummaryChart
 
 
@@ -51,6 +52,9 @@ class SummaryTab(ExplorerTab):
         summaries, has_controls = await to_thread(_summaries, self.explorer.study, view)
         notes = dict.fromkeys(not_filtered_note(item.selection) for item in summaries)
         notices = [f"* {note}" for note in notes if note]
+        notices += filter(
+            None, (f"{widening_offer(item.selection, item.n)} {item.caveat}".strip() for item in summaries)
+        )
         if empty := [item.corpus.name for item in summaries if not item.n]:
             notices.append(
                 f"No post matches in {', '.join(empty)}. Press f to change the filter or x to clear it."
@@ -89,7 +93,9 @@ def _summaries(study: Study, view: View) -> tuple[list[CorpusSummary], bool]:
             )
         return with_controls or not corpus.control
 
-    selections = select(study, list(filter(shown, corpora)), view.filter, view.depression_scorer)
+    selections = select(
+        study, list(filter(shown, corpora)), view.filter, view.depression_scorer, view.widened
+    )
     return [summarise(study, selection) for selection in selections], any(
         corpus.control for corpus in corpora
     )

@@ -8,11 +8,11 @@ from textual.content import Content
 from textual.widgets import Static
 
 from disability_affect.analysis.paging import Page
-from disability_affect.analysis.selecting import not_filtered_note
+from disability_affect.analysis.selecting import facet_to_widen, few_in_words, not_filtered_note
 from disability_affect.analysis.wording import depression_in_words, emotions_in_words, sentiment_in_words
 from disability_affect.filters import Selection, Sort
 from disability_affect.records import STAND_IN_NOTICE, Post
-from disability_affect.text import Span
+from disability_affect.text import Span, one_line
 from disability_affect_tui.parts import Part, plain
 from disability_affect_tui.widgets.post_text import Shown
 from disability_affect_tui.widgets.selectable_text import SelectableText
@@ -102,7 +102,8 @@ class PostPane(Part):
         if page is None or post is None:
             self.text.show(Shown())
             return
-        self.scores.update(_scores(post, page.selection.depression_scorer))
+        title = plain(f"\n{one_line(post.title)[:300]}", "italic") if post.title else Content()
+        self.scores.update(_scores(post, page.selection.depression_scorer) + title)
         marks = self._marks.get(post.key, ())
         self.text.show(Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, marks))
 
@@ -113,7 +114,7 @@ class PostPane(Part):
 
     def _subtitle(self, post: Post) -> str:
         marks = len(self._marks.get(post.key, ()))
-        facts = [marks and f"{marks} marked", post.cut_off and "cut off", *post.disability, post.activity]
+        facts = [marks and f"{marks} marked", post.cut_off and "cut off", *_labels(post)]
         return " · ".join([*(fact for fact in facts if isinstance(fact, str)), f"id {post.source_id}"])
 
     def _notices(self, page: Page) -> list[str]:
@@ -121,11 +122,26 @@ class PostPane(Part):
         notices = [
             f"{STAND_IN_NOTICE}." if corpus.role == "stand-in" else "",
             not_filtered_note(page.selection),
+            widening_offer(page.selection, page.total),
             ""
             if page.total
             else f"No post in {corpus.name} matches the filter. Press f to change it or x to clear it.",
         ]
         return [notice for notice in notices if notice]
+
+
+def widening_offer(selection: Selection, matches: int) -> str:
+    facet = facet_to_widen(selection, matches)
+    return f"{few_in_words(selection, matches)} W widens to any {facet}." if facet else ""
+
+
+def _labels(post: Post) -> list[str | None]:
+    """With their origins. The estimates come first, as they are what a reader should check."""
+    labels = sorted(post.labels, key=lambda label: label.origin == "subreddit")
+    return [f"{', '.join(label.values or ())} ({label.origin})" for label in labels] or [
+        *post.disability,
+        post.activity,
+    ]
 
 
 def _scores(post: Post, scorer: str) -> Content:

@@ -1,0 +1,1 @@
+"""Turning imported posts into a corpus: labels, screening, sampling and review."""

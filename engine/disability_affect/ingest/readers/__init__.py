@@ -1,0 +1,1 @@
+"""From a file of any supported kind to rows of named text."""

@@ -1,0 +1,88 @@
+"""Spreadsheets and Parquet."""
+
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from disability_affect.errors import StudyError
+from disability_affect.ingest.readers.delimited import HEADER_ROWS, find_header, no_header
+from disability_affect.ingest.readers.rows import CutShort, Row, Table, Wanted, cell_text, named_columns
+from disability_affect.jobs import Job
+
+LARGEST_WORKBOOK = 500_000_000  # bytes once unpacked; a sheet is read whole
+_PARQUET_ROWS_A_READ = 10_000
+
+
+def read_workbook(path: Path, wanted: Wanted, job: Job) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK:
+                    raise StudyError(f"it unpacks to over {LARGEST_WORKBOOK:,} bytes. Save it as CSV.")
+        with path.open("rb") as file:
+            workbook = CalamineWorkbook.from_filelike(file)
+        names = [name for name in workbook.sheet_names if wanted.sheet in (None, name)]
+        sheets = {name: workbook.get_sheet_by_name(name) for name in names}
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise StudyError(
+            f"it is not a workbook that can be read ({error}). If it is a zip, unpack it."
+        ) from error
+    if not sheets:
+        raise StudyError(
+            f"it has no sheet {wanted.sheet!r}. Its sheets are: {', '.join(workbook.sheet_names)}."
+        )
+    openings = {name: list(islice(_sheet_rows(sheet), HEADER_ROWS)) for name, sheet in sheets.items()}
+    headers = {name: found for name, rows in openings.items() if (found := find_header(rows, wanted))}
+    if not headers:
+        raise no_header(next((rows[0][1] for rows in openings.values() if rows), []), wanted)
+    if len(headers) > 1:
+        raise StudyError(f"several sheets hold a table: {', '.join(headers)}. Choose one with --sheet.")
+    ((name, (header_row, header)),) = headers.items()
+    columns, sheet = named_columns(header), sheets[name]
+
+    def rows() -> Iterator[Row]:
+        for number, cells in _sheet_rows(sheet):
+            if number > header_row:
+                yield Row(number, dict(zip(columns, cells, strict=False)))
+
+    job.begin("Importing", max(0, sheet.total_height - header_row))
+    return Table(f"the sheet {name}, with its header in row {header_row}", _counted(rows(), job), unit="row")
+
+
+def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    for number, values in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
+        cells = [cell_text(value).replace("_x000D_", "").replace("\r\n", "\n") for value in values]
+        if any(cell.strip() for cell in cells):
+            yield number, cells
+
+
+def read_parquet(path: Path, job: Job) -> Table:
+    import polars
+
+    broken = (polars.exceptions.PolarsError, polars.exceptions.PanicException, OSError)
+    try:
+        frame = polars.scan_parquet(path, glob=False)
+        total = frame.select(polars.len()).collect().item()
+    except broken as error:
+        raise StudyError("it is a damaged or unfinished Parquet file. Copy or write it again.") from error
+
+    def rows() -> Iterator[Row]:
+        for start in range(0, total, _PARQUET_ROWS_A_READ):
+            try:
+                records = frame.slice(start, _PARQUET_ROWS_A_READ).collect().to_dicts()
+            except broken as error:
+                raise CutShort("the Parquet file is damaged") from error
+            yield from (Row(number, cells) for number, cells in enumerate(records, start=start + 1))
+
+    job.begin("Importing", total)
+    return Table("Parquet", _counted(rows(), job), unit="row")
+
+
+def _counted(rows: Iterator[Row], job: Job) -> Iterator[Row]:
+    for row in rows:
+        job.advance()
+        yield row

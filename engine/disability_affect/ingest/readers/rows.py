@@ -1,0 +1,74 @@
+"""What every reader yields, and the limits that all of them keep."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+LONGEST_POST = 1_000_000  # characters; Reddit allows 40,000
+LONGEST_LINE = 8_000_000
+LARGEST_JSON_VALUE = 64_000_000
+DEEPEST_NESTING = 200
+
+Shape = Literal["table", "dump", "listing", "convokit", "extract"]
+
+
+class Row(NamedTuple):
+    number: int  # of its line, or of its item where there are no lines
+    cells: dict[str, object]
+
+
+class Malformed(NamedTuple):
+    number: int
+    reason: str
+
+
+class CutShort(Exception):
+    """The rest of the file cannot be read. The rows before this were whole."""
+
+
+@dataclass
+class Table:
+    description: str
+    rows: Iterator[Row | Malformed]
+    shape: Shape = "table"
+    unit: str = "line"
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a reader needs to know to find a table's header."""
+
+    headers: tuple[str, ...]  # the header row holds one of these, in the form of `column_key`
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def is_header(self, cells: Iterable[object]) -> bool:
+        return any(
+            isinstance(cell, str) and len(cell) < 200 and column_key(cell) in self.headers for cell in cells
+        )
+
+
+def column_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.replace("\ufeff", "").strip().strip("\"'").lower())
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool | dict | list):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def named_columns(header: Iterable[str]) -> list[str]:
+    """Blank and repeated names are numbered, so that no column is lost."""
+    names: list[str] = []
+    for position, name in enumerate(header, start=1):
+        name = name.strip() or f"column {position}"
+        names.append(f"{name} ({position})" if column_key(name) in map(column_key, names) else name)
+    return names

@@ -1,0 +1,99 @@
+"""Every label that a post was given, and which of them are in force."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from disability_affect.records import Label
+from disability_affect.store.sql import key_in
+from disability_affect.store.study import Study, json_rows
+
+
+def winning(labels: Sequence[Label]) -> list[Label]:
+    """The user's word, else the file's, else the subreddit's together with a model's or the rules'."""
+    chosen = []
+    for facet in ("disability", "activity"):
+        by_origin = {
+            label.origin: label for label in labels if label.facet == facet and label.values is not None
+        }
+        stated = by_origin.get("user") or by_origin.get("file")
+        estimated = [by_origin.get("subreddit"), by_origin.get("model") or by_origin.get("rule")]
+        chosen += [stated] if stated else list(filter(None, estimated))
+    return chosen
+
+
+def labels_of(study: Study, keys: Sequence[int]) -> dict[int, list[Label]]:
+    found: dict[int, list[Label]] = defaultdict(list)
+    for key, facet, origin, names, evidence in study.rows(
+        f"SELECT * FROM labels WHERE {key_in(keys)} ORDER BY facet DESC, origin DESC"
+    ):
+        found[key].append(Label(facet, origin, None if names is None else tuple(names), evidence))
+    return found
+
+
+def add_labels(study: Study, labels: Sequence[tuple[int, Label]], already_applied: bool = False) -> None:
+    """Each replaces the post's label of the same facet and origin. New posts have theirs `already_applied`."""
+    records = [
+        {
+            "post_key": key,
+            "facet": label.facet,
+            "origin": label.origin,
+            "names": label.values,
+            "evidence": label.evidence,
+        }
+        for key, label in labels
+    ]
+    if already_applied:
+        study.insert("labels", records)
+        return
+    replaced: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for key, label in labels:
+        replaced[label.facet, label.origin].append(key)
+    with study.transaction():
+        for kind, keys in replaced.items():
+            study.rows(f"DELETE FROM labels WHERE facet = ? AND origin = ? AND {key_in(keys)}", kind)
+        study.insert("labels", records)
+        _apply(study, sorted({key for key, _ in labels}))
+
+
+def unlabelled_keys(
+    study: Study, corpus_key: int, origin: str | None, in_analysis: bool = False
+) -> list[int]:
+    """Posts without a label of that origin; all of them if there is no origin."""
+    rows = study.rows(
+        "SELECT post_key FROM posts ANTI JOIN (FROM labels WHERE origin = ?) USING (post_key) "
+        "WHERE corpus_key = ? AND NOT (excluded AND ?) ORDER BY post_key",
+        [origin, corpus_key, in_analysis],
+    )
+    return [key for (key,) in rows]
+
+
+def estimated_facets(study: Study, corpus_key: int) -> list[str]:
+    """The facets in which some of the corpus's labels are guesses."""
+    rows = study.rows(
+        "SELECT DISTINCT facet FROM labels SEMI JOIN (FROM posts WHERE corpus_key = ?) USING (post_key) "
+        "WHERE origin IN ('rule', 'model') AND len(names) > 0 ORDER BY 1 DESC",
+        [corpus_key],
+    )
+    return [facet for (facet,) in rows]
+
+
+def _apply(study: Study, keys: Sequence[int]) -> None:
+    stored = study.rows(f"SELECT post_key, disability, activity FROM posts WHERE {key_in(keys)}")
+    labels, changes = labels_of(study, keys), []
+    for key, *before in stored:
+        names: dict[str, list[str]] = {}
+        for label in winning(labels[key]):
+            names[label.facet] = list(dict.fromkeys([*names.get(label.facet, ()), *(label.values or ())]))
+        # A facet without any label keeps what the post came with.
+        activity = next(iter(names["activity"]), None) if "activity" in names else before[1]
+        if (after := [names.get("disability", before[0]), activity]) != before:
+            changes.append({"changed_key": key, "disability": after[0], "activity": after[1]})
+    if changes:
+        source, parameters = json_rows(
+            changes, {"changed_key": "BIGINT", "disability": "VARCHAR[]", "activity": "VARCHAR"}
+        )
+        study.rows(
+            f"UPDATE posts SET disability = new.disability, activity = new.activity FROM {source} AS new "
+            f"WHERE post_key = changed_key AND post_key BETWEEN {int(keys[0])} AND {int(keys[-1])}",
+            parameters,
+        )
