@@ -181,6 +181,10 @@ def test_a_file_cut_short_keeps_what_was_whole(pack, imported):
     assert [post["text"] for post in posts] == [record["selftext"] for record in records[: len(posts)]]
 
 
+def test_a_dump_saved_as_an_array_is_still_unescaped(imported):
+    assert imported(json.dumps([submission("a", "Q&amp;A")]))[1][0]["text"] == "Q&A"
+
+
 def test_the_other_reddit_sources(imported, cli):
     def listing(*children):
         return {
@@ -282,6 +286,7 @@ def test_limits_cost_one_row_each(imported):
     [
         ("1706745600000", None, date(2024, 2, 1)),
         ("2024-01-31T23:30:00-05:00", None, date(2024, 2, 1)),
+        ("45335", None, date(2024, 2, 13)),
         ("13/02/2024", None, date(2024, 2, 13)),
         ("01/02/2024", None, None),
         ("01.02.24", "dmy", date(2024, 2, 1)),

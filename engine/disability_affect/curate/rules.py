@@ -30,10 +30,12 @@ def label_name(text: str) -> str:
 
 def _any_of(words: Iterable[str], are_patterns: bool = False) -> re.Pattern[str]:
     """Matches lower-case text."""
-    patterns = (
-        words if are_patterns else (re.escape(word.lower()) for word in sorted(words, key=len, reverse=True))
-    )
-    return re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})(?![\w'])", re.IGNORECASE if are_patterns else 0)
+    if are_patterns:
+        # Several times faster than IGNORECASE. An escape such as \\S keeps its capital.
+        patterns = [re.sub(r"(?<!\\)[^\\]", lambda letter: letter[0].lower(), word) for word in words]
+    else:
+        patterns = [re.escape(word.lower()) for word in sorted(words, key=len, reverse=True)]
+    return re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})(?![\w'])")
 
 
 class Rules:

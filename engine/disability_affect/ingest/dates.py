@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 _NUMERIC = re.compile(r"(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:[ T,]|$)")
 _SPELT_OUT = ("%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y", "%d-%b-%y")
@@ -15,6 +15,8 @@ def read_date(text: str, order: str | None) -> date | None:
         if re.fullmatch(r"\d{9,13}(\.\d*)?", text):
             seconds = float(text)
             return datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, UTC).date()
+        if re.fullmatch(r"[3-6]\d{4}(\.\d*)?", text):  # a spreadsheet's count of days
+            return date(1899, 12, 30) + timedelta(int(float(text)))
         moment = datetime.fromisoformat(text)
         return (moment.astimezone(UTC) if moment.tzinfo else moment).date()
     if match := _NUMERIC.match(text):

@@ -100,8 +100,6 @@ def _shape(table: Table, names: dict[str, str], rows: list[dict[str, object]]) -
         return "convokit"
     if not ({"created_utc", "subreddit"} <= names.keys() and names.keys() & {"selftext", "body", "is_self"}):
         return "table"
-    if not table.description.startswith("JSON lines") and "retrieved_on" not in names:
-        return "table"
     # PRAW's users save the same fields, already unescaped. A bare & or < gives that away.
     from_archive = names.keys() & {"is_self", "retrieved_on", "link_id", "parent_id"}
     bare = any(_BARE.search(cell_text(row.get(key))) for row in rows for key in ("selftext", "body"))

@@ -14,6 +14,7 @@ from disability_affect.version import __version__
 
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
+    "memory_limit": "512MB",  # beyond this it spills to disk; the default is most of the machine
     "storage_compatibility_version": "v1.2.0",  # so that DuckDB 1.x in a notebook can read the file too
 }
 
