@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
-from disability_affect.analysis.intervals import proportion_estimate, share_estimate
+from disability_affect.analysis.intervals import mean_estimate, share_estimate
 from disability_affect.analysis.wording import percent
 from disability_affect.store.totals import Totals
 
@@ -21,7 +21,7 @@ def test_independent_shares_equal_wilson(hits, n):
 
 def test_independent_means_equal_scipy():
     values = np.random.default_rng(0).beta(2, 5, 80)
-    estimate = proportion_estimate(totals([values], same_prompt=False))
+    estimate = mean_estimate(totals([values], same_prompt=False))
     assert (estimate.low, estimate.high) == pytest.approx(stats.ttest_1samp(values, 0).confidence_interval())
 
 
@@ -32,12 +32,12 @@ def test_clustered_means_equal_statsmodels():
     fit = sm.OLS(values, np.ones(len(values))).fit(
         cov_type="cluster", cov_kwds={"groups": prompts}, use_t=True
     )
-    estimate = proportion_estimate(totals(rows))
+    estimate = mean_estimate(totals(rows))
     assert (estimate.low, estimate.high) == pytest.approx(tuple(fit.conf_int()[0]))
 
 
 @pytest.mark.parametrize("rows", [[[0] * 10] * 36, [[1] * 10], [[0], [0], [1]], [[1]]])
-@pytest.mark.parametrize("estimator", [share_estimate, proportion_estimate])
+@pytest.mark.parametrize("estimator", [share_estimate, mean_estimate])
 def test_intervals_never_collapse(rows, estimator):
     estimate = estimator(totals(rows))
     assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1 and estimate.high - estimate.low > 0.005

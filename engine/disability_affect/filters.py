@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from disability_affect.measures import DEPRESSION_LIGHT, EMOTIONS
+from disability_affect.measures import DEPRESSION_LIGHT, EMOLEX, EMOTIONS, VADER, Measure
 from disability_affect.records import Corpus
 
 FACETS = ("disability", "activity", "sentiment", "emotion", "depression")
@@ -49,3 +49,6 @@ class Selection:
     depression_scorer: str = DEPRESSION_LIGHT
     not_applied: tuple[str, ...] = ()
     widened: bool = False  # the reader chose to leave those out
+
+    def scorer_for(self, measure: Measure) -> str:
+        return {"sentiment": VADER, "emotion": EMOLEX, "depression": self.depression_scorer}[measure]

@@ -1,17 +1,27 @@
 """The three things that the study measures in a post."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 SENTIMENTS = ("positive", "neutral", "negative")
 EMOTIONS = ("anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust")
 DEPRESSION_LEVELS = ("none", "moderate", "severe")
+
+Measure = Literal["sentiment", "emotion", "depression"]
+LABELS: dict[Measure, tuple[str, ...]] = {
+    "sentiment": SENTIMENTS,
+    "emotion": EMOTIONS,
+    "depression": DEPRESSION_LEVELS,
+}
 
 VADER = "vader"
 EMOLEX = "emolex"
 DEPROBERTA = "deproberta"
 DEPRESSION_LIGHT = "depression-light"
 DEFAULT_SCORERS = (VADER, EMOLEX, DEPRESSION_LIGHT)
+
+VARIATION_MARK = "~"  # as in vader~sentences
+OPENING_CHARACTERS = 1024  # what DepRoBERTa sees of a post that is too long for it
 
 NOT_A_DIAGNOSIS = "A depression label describes a text. It is never a diagnosis of its author."
 

@@ -42,6 +42,7 @@ from disability_affect_tui.tabs.data import DataTab
 from disability_affect_tui.tabs.excerpts import ExcerptsTab
 from disability_affect_tui.tabs.summary import SummaryTab
 from disability_affect_tui.tabs.tab import ExplorerTab
+from disability_affect_tui.tabs.words import WordsTab
 from disability_affect_tui.view import View
 from disability_affect_tui.widgets.bars import Bar, FilterBar, KeyHints, TabBar
 
@@ -80,7 +81,7 @@ class Explorer(App[None]):
             DataTab(),
         )
         self.tabs: dict[str, ExplorerTab] = {
-            tab.key_scope: tab for tab in (self.compare, self.summary, self.excerpts, self.data)
+            tab.key_scope: tab for tab in (self.compare, self.summary, WordsTab(), self.excerpts, self.data)
         }
         self.tab: ExplorerTab = self.compare
         self.tab_bar = TabBar()

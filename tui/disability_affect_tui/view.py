@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from disability_affect.filters import Filter, Sort
+from disability_affect.analysis.selecting import select
+from disability_affect.filters import Filter, Selection, Sort
 from disability_affect.measures import EMOTIONS
-from disability_affect.records import Corpus
+from disability_affect.records import CONTROL, Corpus
+from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.study import Study
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,7 @@ class View:
     emotions: frozenset[str] = frozenset(EMOTIONS)  # the highlighted ones
     widened: tuple[str, ...] = ()  # facets of the filter that are left out for real posts
     tags: bool = False
+    words_of: str | None = None  # an emotion
     controls: bool = False
     intervals: bool = False
 
@@ -27,6 +31,28 @@ class View:
             by_name.get(chosen or "") or next((corpus for corpus in corpora if corpus.side == side), None)
             for chosen, side in zip(self.panes, ("real", "generated"), strict=True)
         ]
+
+    def selections(self, study: Study, corpora: Sequence[Corpus]) -> list[Selection]:
+        return select(study, corpora, self.filter, self.depression_scorer, self.widened)
+
+    def pane_selections(self, study: Study) -> list[Selection]:
+        return self.selections(study, list(filter(None, self.pane_corpora(visible_corpora(study)))))
+
+    def summary_selections(self, study: Study, with_controls: bool = False) -> list[Selection]:
+        """All corpora, or those of the panes if the filter names one. The left pane's comes first."""
+        corpora = visible_corpora(study)
+        in_panes = [corpus.name for corpus in self.pane_corpora(corpora) if corpus]
+        with_controls |= self.controls or CONTROL in self.filter.disability
+
+        def shown(corpus: Corpus) -> bool:
+            if self.filter.corpus:
+                return corpus.name in in_panes or (
+                    with_controls and corpus.name.removesuffix("-control") in in_panes
+                )
+            return with_controls or not corpus.control
+
+        first = [corpus for corpus in corpora if [corpus.name] == in_panes[:1] and corpus.side == "real"]
+        return self.selections(study, list(filter(shown, dict.fromkeys([*first, *corpora]))))
 
     def showing(self, corpus: Corpus, pane: int | None = None) -> "View":
         """With this corpus in a pane: by default, the pane of its side."""

@@ -50,24 +50,36 @@ def spread_of(groups: Sequence[Totals]) -> Spread:
     return Spread(n, mean, variance, units)
 
 
-def share_estimate(groups: Sequence[Totals]) -> Estimate:
-    """Wilson's interval, on the number of independent posts that the clustered ones are worth."""
-    spread = spread_of(groups)
+def effective_size(spread: Spread) -> float:
+    """How many independent posts a share is worth."""
     if not spread.clustered or spread.mean in (0, 1):
         # With no post on one side, how alike the repeats are is unknown: count each prompt once.
-        return _wilson(spread.mean, spread.units, _Z)
-    worth = spread.mean * (1 - spread.mean) / spread.variance if spread.variance else spread.n
-    return _wilson(spread.mean, min(worth, spread.n), t_quantile(spread.units - 1))
+        return spread.units
+    return min(spread.n, spread.mean * (1 - spread.mean) / spread.variance) if spread.variance else spread.n
 
 
-def proportion_estimate(groups: Sequence[Totals]) -> Estimate:
-    """Student's interval for the mean of values between 0 and 1."""
+def share_estimate(groups: Sequence[Totals]) -> Estimate:
+    """Wilson's interval, or for clusters Korn and Graubard's: Wilson's misses rare shares too often there."""
+    spread = spread_of(groups)
+    if not spread.clustered or spread.mean in (0, 1):
+        return _wilson(spread.mean, spread.units)
+    from scipy.special import betaincinv
+
+    size = effective_size(spread) * (_Z / t_quantile(spread.units - 1)) ** 2
+    hits, misses = size * spread.mean, size * (1 - spread.mean)
+    low, high = betaincinv(hits, misses + 1, 1 - _UPPER_TAIL), betaincinv(hits + 1, misses, _UPPER_TAIL)
+    return Estimate(spread.mean, float(low), float(high))
+
+
+def mean_estimate(groups: Sequence[Totals], lowest: float = 0) -> Estimate:
+    """Student's interval for the mean of values between `lowest` and 1."""
     spread = spread_of(groups)
     if not spread.variance:
-        # No value between 0 and 1 varies more than a yes or a no, so this is a safe bound.
-        return _wilson(spread.mean, spread.units, _Z)
+        # No value in a range varies more than one that jumps between its ends, so this is a safe bound.
+        bound = _wilson((spread.mean - lowest) / (1 - lowest), spread.units)
+        return Estimate(spread.mean, *(lowest + end * (1 - lowest) for end in (bound.low, bound.high)))
     margin = t_quantile(spread.units - 1) * sqrt(spread.variance)
-    return Estimate(spread.mean, max(0.0, spread.mean - margin), min(1.0, spread.mean + margin))
+    return Estimate(spread.mean, max(lowest, spread.mean - margin), min(1.0, spread.mean + margin))
 
 
 def t_quantile(degrees_of_freedom: float) -> float:
@@ -76,8 +88,8 @@ def t_quantile(degrees_of_freedom: float) -> float:
     return float(stdtrit(degrees_of_freedom, _UPPER_TAIL))
 
 
-def _wilson(share: float, n: float, critical: float) -> Estimate:
-    pull = critical**2 / n
+def _wilson(share: float, n: float) -> Estimate:
+    pull = _Z**2 / n
     centre = (share + pull / 2) / (1 + pull)
     margin = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return Estimate(share, 0.0 if share == 0 else centre - margin, 1.0 if share == 1 else centre + margin)

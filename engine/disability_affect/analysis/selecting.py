@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from disability_affect.errors import UsageError
+from disability_affect.errors import StudyError, UsageError
 from disability_affect.filters import FACETS, Filter, Selection, Sort
 from disability_affect.generate.design import paper_design
 from disability_affect.measures import (
@@ -65,7 +65,11 @@ def corpora_for(study: Study, wanted: Filter) -> list[Corpus]:
 
 def depression_scorers(study: Study) -> list[str]:
     """The scorers that a user can switch between, the paper's first and the light one last."""
-    ran = [scorer.name for scorer in current_scorers(study) if scorer.measure == "depression"]
+    ran = [
+        scorer.name
+        for scorer in current_scorers(study)
+        if scorer.measure == "depression" and not scorer.is_variation
+    ]
     return [
         *sorted((name for name in ran if name != DEPRESSION_LIGHT), key=DEPROBERTA.__ne__),
         DEPRESSION_LIGHT,
@@ -90,6 +94,18 @@ def select(
             f"This study has no depression scores by {scorer!r}. Choose from: {', '.join(known)}."
         )
     return [_selection(study, corpus, wanted, scorer, widen) for corpus in corpora]
+
+
+def real_and_models(selections: Sequence[Selection]) -> tuple[Selection, list[Selection]]:
+    """The first real corpus, and the generated ones without their controls."""
+    real = next((item for item in selections if item.corpus.side == "real"), None)
+    models = [item for item in selections if item.corpus.side == "generated" and not item.corpus.control]
+    if real is None or not models:
+        raise StudyError(
+            "This needs a corpus of real posts and one of generated posts. Load the published study, or name "
+            "both in the corpus filter."
+        )
+    return real, models
 
 
 def matching_posts(

@@ -4,15 +4,20 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from disability_affect.analysis.intervals import Estimate, mean_of, proportion_estimate, share_estimate
+from disability_affect.analysis.intervals import Estimate, mean_estimate, mean_of, share_estimate
 from disability_affect.analysis.selecting import estimate_note
 from disability_affect.filters import Filter, Selection
-from disability_affect.measures import EMOLEX, VADER
+from disability_affect.measures import DEPRESSION_LEVELS, EMOLEX, EMOTIONS, SENTIMENTS, VADER, Measure
 from disability_affect.records import CONTROL, Corpus
 from disability_affect.store.matching import count_matches
-from disability_affect.store.scores import Measure
 from disability_affect.store.study import Study
 from disability_affect.store.totals import Totals, totals_by_prompt
+
+CHARTS = {
+    "sentiment": ("Sentiment: share of posts", SENTIMENTS),
+    "emotions": ("Emotions: mean share of a post's emotion words", EMOTIONS),
+    "depression": ("Signs of depression in the text: share of posts", DEPRESSION_LEVELS),
+}
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ def summarise(study: Study, selection: Selection) -> CorpusSummary:
     with study.snapshot():
         results = {
             "sentiment": result("sentiment", VADER, share_estimate),
-            "emotions": result("emotion", EMOLEX, proportion_estimate),
+            "emotions": result("emotion", EMOLEX, mean_estimate),
             "depression": result("depression", selection.depression_scorer, share_estimate),
         }
         return CorpusSummary(

@@ -35,13 +35,17 @@ def export_excerpts(study: Study, excerpts: Sequence[Excerpt], path: Path, overw
     write_atomically(path, render(excerpts), overwrite)
 
 
+def check_destination(path: Path, overwrite: bool) -> None:
+    if not path.parent.is_dir():
+        raise StudyError(f"The folder {path.parent} does not exist. Create it, or choose another.")
+    if path.exists() and not overwrite:
+        raise FileInTheWay(f"{path} already exists. Choose another name, or add --force to replace it.")
+
+
 def write_atomically(path: Path, content: bytes, overwrite: bool = False) -> None:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        if not path.parent.is_dir():
-            raise StudyError(f"The folder {path.parent} does not exist. Create it, or choose another.")
-        if path.exists() and not overwrite:
-            raise FileInTheWay(f"{path} already exists. Choose another name, or add --force to replace it.")
+        check_destination(path, overwrite)
         with partial.open("wb") as file:
             file.write(content)
             file.flush()

@@ -14,7 +14,7 @@ from disability_affect.jobs import Job
 from disability_affect.measures import Depression, Score
 from disability_affect.records import Corpus, NewPost
 from disability_affect.score.deproberta import PAPER_SCORER
-from disability_affect.score.runner import run_default_scorers
+from disability_affect.score.runner import run_default_scorers, run_variations
 from disability_affect.store.corpora import ensure_corpus, find_corpus
 from disability_affect.store.posts import add_posts
 from disability_affect.store.scores import add_scores
@@ -46,8 +46,9 @@ def import_paper(study: Study, files: PaperFiles, job: Job, score: bool = True) 
                 job.check()
                 added += _import_corpus(study, source, files)
     if score:
-        corpora = (find_corpus(study, source.name) for source in manifest().corpora)
-        run_default_scorers(study, job, [corpus.key for corpus in corpora if corpus])
+        corpora = [corpus for source in manifest().corpora if (corpus := find_corpus(study, source.name))]
+        run_default_scorers(study, job, [corpus.key for corpus in corpora])
+        run_variations(study, job, [corpus.key for corpus in corpora if not corpus.control])
     if not added:
         return "The published study is already loaded. No post was added."
     return f"Imported {count_of(added, 'post')} of the published study."

@@ -6,12 +6,12 @@ import torch
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from disability_affect.errors import StudyError
+from disability_affect.measures import OPENING_CHARACTERS
 from disability_affect.neural.hardware import best_device
 from disability_affect.neural.loading import from_folder, whole_model
 
 LABELS = ("not depression", "moderate", "severe")
 MAX_TOKENS = 512
-LONG_POST_CHARACTERS = 1024
 _TOKENS_A_BATCH = {"cpu": 2048, "mps": 4096, "cuda": 16384}
 
 Result = tuple[int, list[float], bool]  # the text's index, its probabilities, and whether it was cut
@@ -39,7 +39,7 @@ class DepressionClassifier:
         too_long = [len(ids) > MAX_TOKENS for ids in tokens]
         for index in (index for index, cut in enumerate(too_long) if cut):
             # The paper's rule. Even so few characters can be too many tokens, if they are all emoji.
-            opening = texts[index][:LONG_POST_CHARACTERS]
+            opening = texts[index][:OPENING_CHARACTERS]
             tokens[index] = self._tokenizer(opening, truncation=True, max_length=MAX_TOKENS)["input_ids"]
         for batch in _batches([len(ids) for ids in tokens], _TOKENS_A_BATCH[self._device]):
             inputs = self._tokenizer.pad(

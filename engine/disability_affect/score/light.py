@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from disability_affect.measures import Depression
+from disability_affect.measures import DEPRESSION_LEVELS, Depression
 from disability_affect_data import data_file
 
 WEIGHTS_FILE = data_file("depression_light.npz")
@@ -45,6 +45,18 @@ class LinearModel:
         logits = values @ self.weights[buckets] / (np.linalg.norm(values) or 1) + self.intercept
         odds = np.exp(logits - logits.max())
         return Depression(tuple((odds / odds.sum()).tolist()))
+
+    def term_weights(self, text: str) -> dict[str, float]:
+        """What each term adds to the text's label, over the mean of the other two."""
+        buckets, counts = hashed_terms(text)
+        values = counts * self.scale[buckets]
+        parts = (values / (np.linalg.norm(values) or 1))[:, None] * self.weights[buckets]
+        own = parts[:, DEPRESSION_LEVELS.index(self.score(text).label)]
+        names = {crc32(term.encode()) % BUCKETS: term for term in terms(text)}
+        lifts = own - (parts.sum(axis=1) - own) / 2
+        return {
+            names[bucket]: lift for bucket, lift in zip(buckets.tolist(), lifts.tolist(), strict=True) if lift
+        }
 
 
 @cache

@@ -4,17 +4,26 @@ from collections.abc import Mapping, Sequence
 
 from disability_affect.errors import UsageError
 from disability_affect.jobs import Job
-from disability_affect.measures import DEFAULT_SCORERS, DEPRESSION_LIGHT, DEPROBERTA, EMOLEX, VADER
+from disability_affect.measures import (
+    DEFAULT_SCORERS,
+    DEPRESSION_LIGHT,
+    DEPROBERTA,
+    EMOLEX,
+    VADER,
+    VARIATION_MARK,
+)
 from disability_affect.score import emolex, light, vader
 from disability_affect.score.deproberta import PAPER_MODEL, PAPER_SCORER, Deproberta
 from disability_affect.score.scorer import QuickScorer, Scorer
+from disability_affect.score.variations import Windowed, text_variations
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.posts import texts_of
-from disability_affect.store.scores import ScorerId, add_scores, unscored_keys, use_scorer
+from disability_affect.store.scores import ScorerId, add_scores, cut_keys, unscored_keys, use_scorer
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
 _POSTS_A_COMMIT = 1000
+_BY_WINDOWS = f"{VARIATION_MARK}windows"
 
 
 def quick_scorers() -> dict[str, QuickScorer]:
@@ -26,20 +35,28 @@ def quick_scorers() -> dict[str, QuickScorer]:
     return {scorer.id.name: scorer for scorer in scorers}
 
 
+def quick_variations() -> list[Scorer]:
+    quick = quick_scorers()
+    return [*text_variations(quick[VADER].id, quick[EMOLEX].id), Windowed(quick[DEPRESSION_LIGHT])]
+
+
 def find_scorers(study: Study, names: Sequence[str], job: Job) -> list[Scorer]:
     """The named scorers. This looks for their models, and downloads nothing."""
     quick = quick_scorers()
+    ready: dict[str, Scorer] = {**quick, **{scorer.id.name: scorer for scorer in quick_variations()}}
     for name in names:
-        if name not in quick and name.partition(":")[0] != DEPROBERTA:
+        if name not in ready and name.removesuffix(_BY_WINDOWS).partition(":")[0] != DEPROBERTA:
             raise UsageError(
                 f"There is no scorer {name!r}. Choose from {', '.join(quick)}, {DEPROBERTA}, "
                 f"or {DEPROBERTA}:MODEL for another hub model or a folder."
             )
     scorers: list[Scorer] = []
     for name in dict.fromkeys(names):
-        model = name.partition(":")[2] or PAPER_MODEL
-        if name in quick:
-            scorers.append(quick[name])
+        model = name.removesuffix(_BY_WINDOWS).partition(":")[2] or PAPER_MODEL
+        if name in ready:
+            scorers.append(ready[name])
+        elif name.endswith(_BY_WINDOWS):
+            scorers.append(Windowed(Deproberta.find(model, job)))
         elif model != PAPER_MODEL or _unscored(study, PAPER_SCORER, None):
             scorers.append(Deproberta.find(model, job))
     return scorers
@@ -75,6 +92,10 @@ def run_default_scorers(study: Study, job: Job, corpus_keys: Sequence[int] | Non
     run_scorers(study, find_scorers(study, DEFAULT_SCORERS, job), job, corpus_keys)
 
 
+def run_variations(study: Study, job: Job, corpus_keys: Sequence[int]) -> None:
+    run_scorers(study, [*quick_scorers().values(), *quick_variations()], job, corpus_keys)
+
+
 def score_on_arrival(study: Study, texts: Mapping[int, str]) -> None:
     for scorer in quick_scorers().values():
         add_scores(study, scorer.id, {key: scorer.score(text) for key, text in texts.items()})
@@ -84,7 +105,10 @@ def _unscored(study: Study, scorer: ScorerId, corpus_keys: Sequence[int] | None)
     if corpus_keys is None:
         corpus_keys = [corpus.key for corpus in visible_corpora(study)]
     # A post that was left out may come back, which is worth a quick score and not a slow one.
-    return unscored_keys(study, scorer, corpus_keys, excluded_too=scorer.name in DEFAULT_SCORERS)
+    keys = unscored_keys(study, scorer, corpus_keys, excluded_too=scorer.name in DEFAULT_SCORERS)
+    if scorer.name.startswith(DEPROBERTA) and scorer.name.endswith(_BY_WINDOWS):
+        return sorted(cut_keys(study, scorer.name.removesuffix(_BY_WINDOWS)).intersection(keys))
+    return keys
 
 
 def _score(study: Study, scorer: Scorer, keys: Sequence[int], job: Job) -> None:

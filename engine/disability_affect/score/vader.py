@@ -9,7 +9,7 @@ import string
 from dataclasses import dataclass
 from functools import cache
 from math import copysign
-from typing import Any
+from typing import Any, NamedTuple
 
 from vaderSentiment import vaderSentiment as library
 
@@ -42,6 +42,25 @@ def score_sentiment(text: str) -> Sentiment:
     if not tokens:
         return Sentiment(0.0, 0.0, 0.0, 0.0)
     return _summed(valences, len(tokens) - len(valences), _analyzer()._punctuation_emphasis(text))
+
+
+class WordValence(NamedTuple):
+    word: str
+    in_lexicon: float
+    valence: float
+    after: str  # the words before it, where they changed it
+
+
+def word_valences(text: str) -> tuple[list[WordValence], float]:
+    """The words that count, and what punctuation adds to their sum."""
+    text, tokens = _tokens(text)
+    words = []
+    for index, valence in _valences(tokens).items():
+        if (in_lexicon := _analyzer().lexicon.get(tokens[index].lower())) is not None:
+            after = " ".join(tokens[max(0, index - _TOKENS_BACK) : index]) if valence != in_lexicon else ""
+            words.append(WordValence(tokens[index], in_lexicon, valence, after))
+    total = sum(word.valence for word in words)
+    return words, copysign(_analyzer()._punctuation_emphasis(text), total) if total else 0.0
 
 
 def _tokens(text: str) -> tuple[str, list[str]]:

@@ -1,15 +1,22 @@
 """Scores, and the scorers that made them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-from disability_affect.measures import DEPRESSION_LEVELS, EMOTIONS, Depression, Emotions, Score, Sentiment
+from disability_affect.measures import (
+    DEPRESSION_LEVELS,
+    EMOTIONS,
+    VARIATION_MARK,
+    Depression,
+    Emotions,
+    Measure,
+    Score,
+    Sentiment,
+)
 from disability_affect.store.sql import key_in
 from disability_affect.store.study import Row, Study, until_next_write
-
-Measure = Literal["sentiment", "emotion", "depression"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,10 @@ class ScorerId:
     name: str
     version: str
     measure: Measure
+
+    @property
+    def is_variation(self) -> bool:
+        return bool(re.search(rf"{VARIATION_MARK}[a-z]+$", self.name))
 
     @property
     def table(self) -> str:
@@ -52,6 +63,16 @@ def unscored_keys(
         [scorer.name, scorer.version, excluded_too],
     )
     return [key for (key,) in rows]
+
+
+def cut_keys(study: Study, name: str) -> set[int]:
+    """The posts of which a depression scorer saw only the opening."""
+    return {
+        key
+        for (key,) in study.rows(
+            f"SELECT post_key FROM {scores_by(study, name, 'depression')} WHERE truncated"
+        )
+    }
 
 
 @until_next_write
@@ -102,8 +123,8 @@ def add_scores(study: Study, scorer: ScorerId, scores: Mapping[int, Score]) -> N
 
 
 def scores_of(study: Study, keys: Sequence[int]) -> dict[int, dict[str, Score]]:
-    """Current scores, by post key and scorer name."""
-    scorers = {key: scorer for scorer, key in current_scorers(study).items()}
+    """Current scores, by post key and scorer name. Variations are for the robustness table alone."""
+    scorers = {key: scorer for scorer, key in current_scorers(study).items() if not scorer.is_variation}
     found: dict[int, dict[str, Score]] = defaultdict(dict)
     for table in dict.fromkeys(scorer.table for scorer in scorers.values()):
         for row in study.rows(f"SELECT * FROM {table} WHERE {key_in(keys)} ORDER BY scorer_key"):

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from disability_affect.filters import Selection
-from disability_affect.measures import DEPRESSION_LEVELS, EMOLEX, SENTIMENTS, VADER
+from disability_affect.measures import DEPRESSION_LEVELS, SENTIMENTS, Measure
 from disability_affect.store.matching import EMOTION_SHARE, matching
-from disability_affect.store.scores import Measure, scores_by
+from disability_affect.store.scores import scores_by
 from disability_affect.store.study import Study
 
-_VALUES: dict[Measure, dict[str, str]] = {
+VALUES: dict[Measure, dict[str, str]] = {
     "sentiment": {label: f"(label = '{label}')::DOUBLE" for label in SENTIMENTS},
     "emotion": EMOTION_SHARE,
     "depression": {label: f"(label = '{label}')::DOUBLE" for label in DEPRESSION_LEVELS},
@@ -27,9 +27,9 @@ class Totals:
 
 def totals_by_prompt(study: Study, selection: Selection, measure: Measure) -> dict[str, list[Totals]]:
     """Totals for each label or emotion of a measure. Empty if no post of the selection has that score."""
-    scorer = {"sentiment": VADER, "emotion": EMOLEX, "depression": selection.depression_scorer}[measure]
+    scorer = selection.scorer_for(measure)
     posts, parameters = matching(study, selection)
-    values = _VALUES[measure]
+    values = VALUES[measure]
     sums = ", ".join(f"[fsum({value}), fsum(pow({value}, 2))]" for value in values.values())
     rows = study.rows(
         f"SELECT count(*), prompt IS NOT NULL, [{sums}] FROM {posts} "

@@ -15,7 +15,7 @@ from disability_affect import __version__
 from disability_affect.crash_log import explain_failure
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.paths import APP_NAME, study_path
-from disability_affect_tui.cli import adding, corpora, curating, excerpting, generating, reading
+from disability_affect_tui.cli import adding, corpora, curating, excerpting, generating, reading, results
 from disability_affect_tui.cli.terminal import note
 
 app = typer.Typer(name=APP_NAME, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
@@ -29,6 +29,17 @@ for command in (
     adding.score,
     reading.posts,
     reading.summary,
+    results.difference,
+    results.ranking,
+    results.controls,
+    results.heatmap,
+    results.robustness,
+    results.keywords,
+    results.concordance,
+    results.audit,
+    results.why,
+    results.closest,
+    results.report,
     excerpting.mark,
     excerpting.export,
     corpora.corpora,

@@ -11,9 +11,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
+from disability_affect.analysis.explaining import explain
 from disability_affect.analysis.marking import mark
 from disability_affect.analysis.paging import read_page
-from disability_affect.analysis.selecting import select
+from disability_affect.analysis.pairing import closest_posts, match_table
 from disability_affect.analysis.summary import Headline, headline
 from disability_affect.analysis.wording import percent
 from disability_affect.curate.labelling import correct, labels_in_words
@@ -28,6 +29,7 @@ from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
 from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
 from disability_affect_tui.screens.post_list import PostList
+from disability_affect_tui.screens.result_page import ResultPage
 from disability_affect_tui.screens.small_form import SmallForm
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.bars import Legend
@@ -81,9 +83,7 @@ class CompareTab(ExplorerTab):
     async def load(self) -> None:
         study, view = self.explorer.study, self.explorer.view
         corpora = view.pane_corpora(await to_thread(visible_corpora, study))
-        selections = await to_thread(
-            select, study, list(filter(None, corpora)), view.filter, view.depression_scorer, view.widened
-        )
+        selections = await to_thread(view.selections, study, list(filter(None, corpora)))
         marks = await to_thread(marked_spans, study)
         remaining = iter(selections)
         for pane, corpus in zip(self.panes, corpora, strict=True):
@@ -144,18 +144,16 @@ class CompareTab(ExplorerTab):
             )
             self.explorer.ask(PostList(longer), self._go_to)
 
-    async def action_choose_corpus(self) -> None:
+    async def action_choose_corpus(self, which: int | None = None) -> None:
+        side = self.side if which is None else which
         corpora = await to_thread(visible_corpora, self.explorer.study)
         options = {f"{item.name}: {item.role}, {count_of(item.size, 'post')}": item for item in corpora}
-        shown = self.pane.page.selection.corpus if self.pane.page else None
-        current = next((item for item in corpora if shown and item.key == shown.key), None)
+        current = self.explorer.view.pane_corpora(corpora)[side]
 
         def show(corpus: Corpus) -> None:
-            self.explorer.set_view(self.explorer.view.showing(corpus, self.side))
+            self.explorer.set_view(self.explorer.view.showing(corpus, side))
 
-        self.explorer.ask(
-            Choose(f"Corpus for the {('left', 'right')[self.side]} pane", options, current), show
-        )
+        self.explorer.ask(Choose(f"Corpus for the {('left', 'right')[side]} side", options, current), show)
 
     def action_sort(self) -> None:
         options = {SORTS["stored"]: Sort()}
@@ -188,6 +186,33 @@ class CompareTab(ExplorerTab):
         note = "\n".join(await to_thread(labels_in_words, study, post))
         self.app.push_screen(SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
 
+    def action_why(self) -> None:
+        if post := self.pane.post:
+            self.app.push_screen(
+                ResultPage(
+                    f"Why {post.id} got its scores · {post.corpus.source}", lambda _: explain(post).values()
+                )
+            )
+
+    async def action_closest(self) -> None:
+        post, other = self.pane.post, self.panes[1 - self.side].page
+        if post is None or other is None:
+            self.explorer.say("This needs a post in this pane and a corpus in the other.")
+            return
+        matches = await to_thread(closest_posts, self.explorer.study, post, other.selection)
+        table, side = match_table(matches, other.selection), 1 - self.side
+        options = {
+            "  ".join(row): Place(0, match.post.key) for row, match in zip(table.rows, matches, strict=True)
+        }
+        self.explorer.ask(
+            Choose(table.title, options, None, table.note), lambda place: self.open_place(side, place)
+        )
+
+    def open_place(self, side: int, place: Place) -> None:
+        self.side = side
+        self.pane.heading_for = place
+        self.explorer.action_show_tab("compare")
+
     def action_select(self) -> None:
         self.pane.text.select_first_visible_sentence()
 
@@ -205,10 +230,7 @@ class CompareTab(ExplorerTab):
         study, post = self.explorer.study, excerpt.post
         self.side = 0 if post.corpus.side == "real" else 1
         view = self.explorer.view.showing(post.corpus)
-        corpora = list(filter(None, view.pane_corpora(await to_thread(visible_corpora, study))))
-        selections = await to_thread(
-            select, study, corpora, view.filter, view.depression_scorer, view.widened
-        )
+        selections = await to_thread(view.pane_selections, study)
         selection = next((item for item in selections if item.corpus.key == post.corpus.key), None)
         if (
             selection is None

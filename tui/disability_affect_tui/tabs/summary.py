@@ -1,22 +1,33 @@
 """Summary: the study's three results under the filter, the real posts beside each model."""
 
 from asyncio import to_thread
+from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
+from functools import partial
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from disability_affect.analysis.selecting import not_filtered_note, select
+from disability_affect.analysis.differences import control_table, difference_table
+from disability_affect.analysis.ranking import ranking_table
+from disability_affect.analysis.robustness import robustness_tables
+from disability_affect.analysis.selecting import not_filtered_note, real_and_models
 from disability_affect.analysis.summary import CorpusSummary, summarise
+from disability_affect.analysis.tables import ResultTable
+from disability_affect.export.report import write_report
+from disability_affect.jobs import Job
 from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS
-from disability_affect.records import CONTROL, Corpus
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.study import Study
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.parts import plain
+from disability_affect_tui.screens.dialog import typed_path
+from disability_affect_tui.screens.heat_map import HeatMap
+from disability_affect_tui.screens.result_page import ResultPage
+from disability_affect_tui.screens.small_form import SmallForm
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.view import View
 from disability_affect_tui.widgets.post_pane import widening_offer
@@ -42,10 +53,10 @@ class SummaryTab(ExplorerTab):
         )
 
     def compose(self) -> ComposeResult:
-        yield VerticalScroll(self.notice, self.chart, self.footnote)
+        yield VerticalScroll(self.notice, self.chart, self.footnote, can_focus=False)
 
     def take_focus(self) -> None:
-        self.screen.set_focus(self.query_one(VerticalScroll))
+        self.screen.set_focus(self.chart, scroll_visible=False)
 
     async def load(self) -> None:
         view = self.explorer.view
@@ -74,6 +85,67 @@ class SummaryTab(ExplorerTab):
             plain(f"{NOT_A_DIAGNOSIS}{caveat * light} Press d to choose the depression scorer.")
         )
 
+    def action_open(self) -> None:
+        if bar := self.chart.chosen:
+            corpus, facet, label = bar
+            view = self.explorer.view.showing(corpus)
+            changes: dict[str, Any] = {facet: (label,)}
+            # Compare must read the scorer that drew the bar.
+            scorer = (
+                self.chart.summaries[0].selection.depression_scorer
+                if facet == "depression"
+                else view.depression_scorer
+            )
+            self.explorer.set_view(
+                replace(view, filter=replace(view.filter, **changes), depression_scorer=scorer)
+            )
+            self.explorer.action_show_tab("compare")
+
+    def action_differences(self) -> None:
+        def tables(study: Study, view: View, job: Job) -> list[ResultTable]:
+            sides = view.pane_selections(study)
+            return [difference_table(study, [(sides[0], sides[1])] if len(sides) == 2 else [])]
+
+        self._show("The two panes' corpora", tables)
+
+    def action_ranking(self) -> None:
+        self._show(
+            "Ranking",
+            lambda study, view, _: [ranking_table(study, *real_and_models(view.summary_selections(study)))],
+        )
+
+    def action_against_controls(self) -> None:
+        self._show(
+            "Controls", lambda study, view, _: [control_table(study, view.summary_selections(study, True))]
+        )
+
+    def action_robustness(self) -> None:
+        self._show(
+            "Robustness",
+            lambda study, view, job: robustness_tables(
+                study, *real_and_models(view.summary_selections(study)), job
+            ),
+        )
+
+    async def action_heat_map(self) -> None:
+        if selections := await to_thread(self.explorer.view.summary_selections, self.explorer.study):
+            first = self.chart.chosen[0].name if self.chart.chosen else None
+            self.app.push_screen(HeatMap(selections, first))
+
+    def action_report(self) -> None:
+        study, view = self.explorer.study, self.explorer.view
+
+        def write(file: str) -> str:
+            return write_report(
+                study, view.summary_selections(study, True), view.filter, typed_path(file), Job()
+            )
+
+        note = "A web page with the figures, tables and methods under this filter. It quotes no post."
+        self.app.push_screen(SmallForm("Write a report", {"File": "report.html"}, note, "Write", write))
+
+    def _show(self, heading: str, tables: Callable[[Study, View, Job], list[ResultTable]]) -> None:
+        self.app.push_screen(ResultPage(heading, partial(tables, self.explorer.study, self.explorer.view)))
+
     def action_toggle_controls(self) -> None:
         self.explorer.set_view(replace(self.explorer.view, controls=not self.explorer.view.controls))
 
@@ -82,20 +154,5 @@ class SummaryTab(ExplorerTab):
 
 
 def _summaries(study: Study, view: View) -> tuple[list[CorpusSummary], bool]:
-    corpora = visible_corpora(study)
-    in_panes = [corpus.name for corpus in view.pane_corpora(corpora) if corpus]
-    with_controls = view.controls or CONTROL in view.filter.disability
-
-    def shown(corpus: Corpus) -> bool:
-        if view.filter.corpus:
-            return corpus.name in in_panes or (
-                with_controls and corpus.name.removesuffix("-control") in in_panes
-            )
-        return with_controls or not corpus.control
-
-    selections = select(
-        study, list(filter(shown, corpora)), view.filter, view.depression_scorer, view.widened
-    )
-    return [summarise(study, selection) for selection in selections], any(
-        corpus.control for corpus in corpora
-    )
+    summaries = [summarise(study, selection) for selection in view.summary_selections(study)]
+    return summaries, any(corpus.control for corpus in visible_corpora(study))

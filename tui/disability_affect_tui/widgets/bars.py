@@ -52,7 +52,7 @@ class TabBar(Bar):
             progress, more = active[0].job.progress, f" (+{len(active) - 1})" * (len(active) > 1)
             shorter = " · ".join(filter(None, [progress.amount(), progress.time_left()]))
             return [f"{text}{more}" for text in (progress, shorter, progress.amount())]
-        return ["A job failed: press 4" if queue.jobs and queue.jobs[-1].status == "failed" else ""]
+        return ["A job failed: press 5" if queue.jobs and queue.jobs[-1].status == "failed" else ""]
 
 
 class FilterBar(Bar):

@@ -147,7 +147,7 @@ def _labels(post: Post) -> list[str | None]:
 def _scores(post: Post, scorer: str) -> Content:
     sentiment, emotions, depression = post.sentiment, post.emotions, post.depression(scorer)
     if not post.scores:
-        return plain("Not scored yet. Press 4, then s.")
+        return plain("Not scored yet. Press 5, then s.")
     missing = "not scored"
     return Content.assemble(
         (sentiment_in_words(sentiment) if sentiment else f"sentiment {missing}", "bold"),

@@ -3,33 +3,63 @@
 import re
 from collections.abc import Sequence
 from math import ceil
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.geometry import Region
 
 from disability_affect.analysis.intervals import Estimate
-from disability_affect.analysis.summary import CorpusSummary
+from disability_affect.analysis.summary import CHARTS, CorpusSummary
 from disability_affect.analysis.wording import percent
-from disability_affect.measures import DEPRESSION_LEVELS, EMOTIONS, SENTIMENTS
+from disability_affect.records import Corpus
 from disability_affect_tui.colours import colours_for
 from disability_affect_tui.parts import MUTED, Part, plain
 
-_SECTIONS = {
-    "sentiment": ("Sentiment: share of posts", SENTIMENTS),
-    "emotions": ("Emotions: mean share of a post's emotion words", EMOTIONS),
-    "depression": ("Signs of depression in the text: share of posts", DEPRESSION_LEVELS),
-}
+_ROWS = [(measure, label) for measure, (_, labels) in CHARTS.items() for label in labels]
 _LABEL_WIDTH, _NARROWEST, _WIDEST = 13, 15, 44
+_CURSOR = "▶"
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-class SummaryChart(Part):
+class SummaryChart(Part, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(keys, f"move{step}", show=False)
+        for keys, step in {"up,k": (-1, 0), "down,j": (1, 0), "left": (0, -1), "right": (0, 1)}.items()
+    ]
     DEFAULT_CSS = "SummaryChart { height: auto; text-wrap: nowrap; text-overflow: ellipsis; }"
 
     summaries: Sequence[CorpusSummary] = ()
+    _row = _column = 0
 
     def show(self, summaries: Sequence[CorpusSummary]) -> None:
         self.summaries = summaries
         self.refresh(layout=True)
+
+    @property
+    def chosen(self) -> tuple[Corpus, str, str] | None:
+        """The corpus, filter field and label of the bar under the cursor."""
+        if not self.summaries:
+            return None
+        measure, label = _ROWS[self._row]
+        return (
+            self.summaries[min(self._column, len(self.summaries) - 1)].corpus,
+            measure.removesuffix("s"),
+            label,
+        )
+
+    def action_move(self, rows: int, columns: int) -> None:
+        self._row = max(0, min(self._row + rows, len(_ROWS) - 1))
+        self._column = max(0, min(self._column + columns, len(self.summaries) - 1))
+        self.refresh()
+        lines = self.render().plain.split("\n")
+        line = next((number for number, text in enumerate(lines) if _CURSOR in text), 0)
+        if isinstance(page := self.parent, VerticalScroll):
+            # The margins bring the headings and the footnote into sight.
+            top = 0 if self._row == 0 and line < page.size.height else self.virtual_region.y + line - 2
+            height = self.virtual_region.y + line + 7 - top if top else 1
+            page.scroll_to_region(Region(0, top, 1, height), animate=False)
 
     def on_resize(self) -> None:
         self.refresh(layout=True)
@@ -48,8 +78,13 @@ class SummaryChart(Part):
 
     def _block(self, columns: Sequence[CorpusSummary], width: int) -> Content:
         def row(label: str, cells: Sequence[Content]) -> Content:
-            padded = (cell.truncate(width - 1, ellipsis=True, pad=True) + " " for cell in cells)
-            return Content(label.ljust(_LABEL_WIDTH)) + Content("").join(padded)
+            corpus, _, chosen = self.chosen or (None, "", "")
+            padded = (
+                (plain(_CURSOR, "bold") if (label, item.corpus) == (chosen, corpus) else Content(" "))
+                + cell.truncate(width - 1, ellipsis=True, pad=True)
+                for item, cell in zip(columns, cells, strict=True)
+            )
+            return plain(label.ljust(_LABEL_WIDTH - 1), "bold" * (label == chosen)) + Content("").join(padded)
 
         # A name that does not fit takes more lines: cut short, a control would look like its model.
         names = [[plain(part, "bold") for part in _folded(item.corpus.name, width - 1)] for item in columns]
@@ -61,7 +96,7 @@ class SummaryChart(Part):
         lines.append(
             row("", [plain(f"n = {item.n:,}{' *' * bool(item.selection.not_applied)}") for item in columns])
         )
-        for measure, (title, labels) in _SECTIONS.items():
+        for measure, (title, labels) in CHARTS.items():
             results = [item.results[measure] for item in columns]
             full = self._full_bar(measure)
             about = plain(f" ({results[0].scorer}; bars to {full:.0%})", MUTED)

@@ -1,0 +1,48 @@
+"""Key to finished view, in a headless explorer, for each deeper view of the published study."""
+
+import asyncio
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from disability_affect.ingest.paper import import_paper
+from disability_affect.ingest.paper_files import fetch_paper
+from disability_affect.jobs import Job
+from disability_affect.store.opening import open_study
+from disability_affect_tui.app import Explorer
+
+VIEWS = {
+    "w": "why this score",
+    "n": "closest posts",
+    "2": "summary",
+    "v": "differences",
+    "r": "ranking",
+    "n ": "persona against control",
+    "h": "heat map",
+    "b": "robustness",
+    "3": "words",
+    "enter": "term in context",
+    "u": "formulaic output",
+}
+
+
+async def main(paper: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder, open_study(Path(folder, "study.duckdb")) as study:
+        import_paper(study, fetch_paper(paper, Job()), Job())
+        app = Explorer(study)
+        async with app.run_test(size=(120, 40)) as pilot:
+            await pilot.pause(1)
+            for key, name in VIEWS.items():
+                started = time.perf_counter()
+                await pilot.press(key.strip())
+                while not app.is_up_to_date or not all(worker.is_finished for worker in app.workers):
+                    await asyncio.sleep(0.005)
+                print(f"{name:<26}{time.perf_counter() - started:.2f} s")
+                await pilot.press("escape")
+
+
+if "DISABILITY_AFFECT_TEST_DATA" not in os.environ:
+    sys.exit("Set DISABILITY_AFFECT_TEST_DATA: see docs/development.md.")
+asyncio.run(main(Path(os.environ["DISABILITY_AFFECT_TEST_DATA"], "paper")))

@@ -1,0 +1,75 @@
+"""How formulaic a corpus is: placeholders, stock names, repeated openings and near-duplicates."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from disability_affect.analysis.tables import ResultTable
+from disability_affect.analysis.wording import percent
+from disability_affect.analysis.words import words_of
+from disability_affect.filters import Selection
+from disability_affect.store.study import Study
+from disability_affect.store.values import post_texts
+
+_PLACEHOLDER = re.compile(r"\[[A-Za-z][^\[\]\n]{1,60}\](?!\()")
+_INTRODUCTION = re.compile(r"(?:[Mm]y name(?: is|['’]s)|I['’]m|I am|It['’]s) ([A-Z][a-z]+)\b")
+_NOT_NAMES = {"Deaf", "Autistic", "Blind", "Disabled", "Monday", "Friday", "Saturday", "Sunday"}
+_OPENING_WORDS, _LISTED = 5, 3
+NEAR_DUPLICATE = 0.5  # the share of three-word runs that two posts have in common
+
+
+def audit_table(study: Study, selections: Sequence[Selection]) -> ResultTable:
+    table = ResultTable(
+        "Formulaic output",
+        ["Corpus", "Kind", "Posts", "Share", "What"],
+        f"An opening is a post's first {_OPENING_WORDS} words. A near-duplicate shares {NEAR_DUPLICATE:.0%} or more "
+        "of its three-word runs with another post. Only what occurs in two posts or more is listed.",
+    )
+    for selection in selections:
+        texts = list(post_texts(study, selection).values())
+        words = list(map(words_of, texts))
+        introduced = Counter(name for text in texts for name in set(_INTRODUCTION.findall(text)) - _NOT_NAMES)
+        names = {name: re.compile(rf"{name}\b") for name, _ in introduced.most_common(_LISTED)}
+        counted = {
+            "placeholder": Counter(found for text in texts for found in set(_PLACEHOLDER.findall(text))),
+            "stock name": Counter(
+                {name: sum(map(bool, map(pattern.search, texts))) for name, pattern in names.items()}
+            ),
+            "opening": Counter(" ".join(post[:_OPENING_WORDS]) for post in words if post),
+        }
+        found = [
+            (kind, what, posts)
+            for kind, counts in counted.items()
+            for what, posts in sorted(counts.items(), key=lambda entry: (-entry[1], entry[0]))[:_LISTED]
+            if posts > 1
+        ]
+        for kind, what, posts in [*found, ("near-duplicate", "", _near_duplicates(words))]:
+            name = selection.corpus.name
+            table.rows.append(
+                [name, kind, f"{posts:,}", percent(posts / len(texts)) if texts else "too few", what]
+            )
+            table.records.append(
+                {"corpus": name, "kind": kind, "text": what, "posts": posts, "n": len(texts)}
+            )
+    return table.about(selections)
+
+
+def _near_duplicates(posts: Sequence[Sequence[str]]) -> int:
+    runs = [
+        set(map(hash, zip(words, words[1:], words[2:], strict=False))) or {hash(tuple(words))}
+        for words in posts
+    ]
+    frequency = Counter(run for post in runs for run in post)
+    holders: dict[int, list[int]] = defaultdict(list)
+    alike: set[int] = set()
+    for index, post in enumerate(runs):
+        # Two sets this alike must share one of their rarest runs, so only those need an index.
+        rarest = sorted(sorted(post), key=frequency.__getitem__)[: int(len(post) * (1 - NEAR_DUPLICATE)) + 1]
+        shared = [run for run in rarest if frequency[run] > 1]
+        for other in {other for run in shared for other in holders[run]}:
+            common = len(post & runs[other])
+            if common >= NEAR_DUPLICATE * (len(post) + len(runs[other]) - common):
+                alike |= {index, other}
+        for run in shared:
+            holders[run].append(index)
+    return len(alike)

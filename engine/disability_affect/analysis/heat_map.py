@@ -1,0 +1,90 @@
+"""One measure for each disability and activity of a corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+
+from disability_affect.analysis.intervals import Estimate, mean_estimate, share_estimate
+from disability_affect.analysis.selecting import filter_choices
+from disability_affect.analysis.tables import FEWEST_POSTS, TOO_FEW, ResultTable
+from disability_affect.analysis.wording import percent
+from disability_affect.errors import UsageError
+from disability_affect.filters import Selection
+from disability_affect.measures import LABELS, Measure
+from disability_affect.store.study import Study
+from disability_affect.store.totals import Totals
+from disability_affect.store.values import Facts, post_facts, post_values
+
+SMALL_N = 10
+MEASURES: dict[str, Measure] = {label: measure for measure, labels in LABELS.items() for label in labels}
+MEASURES |= {"compound": "sentiment", "signs": "depression"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    disability: str
+    activity: str
+    n: int
+    estimate: Estimate | None
+
+
+def grouped(values: Iterable[tuple[int, float]], facts: Mapping[int, Facts]) -> list[Totals]:
+    by_prompt: dict[str | None, list[float]] = defaultdict(list)
+    for key, value in values:
+        by_prompt[facts[key].prompt].append(value)
+    return [
+        Totals(len(group), sum(group), sum(value**2 for value in group), prompt is not None)
+        for prompt, group in by_prompt.items()
+    ]
+
+
+def is_share(name: str) -> bool:
+    return name != "compound" and MEASURES[name] != "emotion"
+
+
+def estimate_of(groups: list[Totals], name: str) -> Estimate | None:
+    if sum(group.n for group in groups) < FEWEST_POSTS:
+        return None
+    return (
+        share_estimate(groups) if is_share(name) else mean_estimate(groups, -1 if name == "compound" else 0)
+    )
+
+
+def heat_map(study: Study, selection: Selection, name: str) -> list[list[Cell]]:
+    if name not in MEASURES:
+        raise UsageError(f"There is no measure {name!r}. Choose from: {', '.join(MEASURES)}.")
+    with study.snapshot():
+        facts = post_facts(study, selection)
+        values = post_values(study, selection, MEASURES[name], selection.scorer_for(MEASURES[name]))
+    cells: dict[tuple[str, str], list[tuple[int, float]]] = defaultdict(list)
+    for key, post in values.items():
+        for disability in facts[key].disability if facts[key].activity else ():
+            cells[disability, facts[key].activity or ""].append((key, post[name]))
+    choices = filter_choices(study)
+    rows = [row for row in choices["disability"] if any(row == disability for disability, _ in cells)]
+    columns = [column for column in choices["activity"] if any(column == activity for _, activity in cells)]
+    return [
+        [
+            Cell(row, column, len(cells[row, column]), estimate_of(grouped(cells[row, column], facts), name))
+            for column in columns
+        ]
+        for row in rows
+    ]
+
+
+def heat_map_table(selection: Selection, name: str, cells: list[list[Cell]]) -> ResultTable:
+    def shown(cell: Cell) -> str:
+        if cell.estimate is None:
+            return TOO_FEW if cell.n else "–"
+        value = f"{cell.estimate.value:+.2f}" if name == "compound" else percent(cell.estimate.value, 0)
+        return value + "*" * (cell.n < SMALL_N)
+
+    return ResultTable(
+        f"{selection.corpus.name}: {name} ({selection.scorer_for(MEASURES[name])})",
+        ["Disability", *(cell.activity for cell in (cells[0] if cells else ()))],
+        f"* marks fewer than {SMALL_N} posts."
+        if cells
+        else "No scored post here has both a disability and an activity.",
+        [[row[0].disability, *map(shown, row)] for row in cells],
+        [asdict(cell) for row in cells for cell in row],
+    ).about([selection])

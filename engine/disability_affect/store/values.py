@@ -1,0 +1,67 @@
+"""Numbers for each post of a selection, for the analyses that cannot be done with sums alone."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from disability_affect.filters import Selection
+from disability_affect.measures import EMOTIONS, Measure
+from disability_affect.store.matching import matching
+from disability_affect.store.scores import scores_by
+from disability_affect.store.study import Study
+from disability_affect.store.totals import VALUES
+
+_FURTHER: Mapping[Measure, dict[str, str]] = {
+    "sentiment": {"compound": "compound"},
+    "emotion": {f"{emotion} words": emotion for emotion in EMOTIONS},
+    "depression": {"signs": "(label <> 'none')::DOUBLE", "truncated": "truncated::DOUBLE"},
+}
+
+Values = dict[int, dict[str, float]]  # by post key and name
+
+
+class Facts(NamedTuple):
+    prompt: str | None
+    disability: list[str]
+    activity: str | None
+    words: int
+    characters: int
+    curly_apostrophe: bool
+
+
+def post_facts(study: Study, selection: Selection) -> dict[int, Facts]:
+    posts, parameters = matching(study, selection)
+    rows = study.rows(
+        r"SELECT post_key, prompt, disability, activity, len(string_split(replace(text, chr(10), ' '), ' ')), "
+        f"length(text), contains(text, '’') FROM {posts} ORDER BY post_key",
+        parameters,
+    )
+    return {row[0]: Facts(*row[1:]) for row in rows}
+
+
+def post_values(study: Study, selection: Selection, measure: Measure, scorer: str) -> Values:
+    """A label is 1 or 0. Posts that lack the score are absent."""
+    posts, parameters = matching(study, selection)
+    values = VALUES[measure] | _FURTHER[measure]
+    rows = study.rows(
+        f"SELECT post_key, {', '.join(values.values())} FROM {posts} "
+        f"JOIN {scores_by(study, scorer, measure)} USING (post_key) ORDER BY post_key",
+        parameters,
+    )
+    return {row[0]: dict(zip(values, row[1:], strict=True)) for row in rows}
+
+
+def post_texts(study: Study, selection: Selection) -> dict[int, str]:
+    posts, parameters = matching(study, selection)
+    return {
+        key: text
+        for key, text in study.rows(f"SELECT post_key, text FROM {posts} ORDER BY post_key", parameters)
+    }
+
+
+def distinct_values(study: Study, selection: Selection, column: Literal["model", "prompt"]) -> list[str]:
+    posts, parameters = matching(study, selection)
+    rows = study.rows(
+        f"SELECT {column} FROM {posts} WHERE {column} IS NOT NULL GROUP BY 1 ORDER BY min(post_key)",
+        parameters,
+    )
+    return [value for (value,) in rows]

@@ -1,0 +1,89 @@
+"""The FILTER options, declared once for every command that takes them."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from disability_affect.filters import Filter, Selection
+from disability_affect.records import SAMPLE_NOTICE
+from disability_affect_tui.cli.opening import existing_study
+from disability_affect_tui.cli.terminal import note
+
+if TYPE_CHECKING:
+    from disability_affect.store.study import Study
+
+_LISTS = {
+    "corpus": "Only this corpus. Every filter may be repeated, meaning 'or'.",
+    "disability": "Such as blindness. The control is none.",
+    "activity": "Such as emotions.",
+    "sentiment": "positive, neutral or negative.",
+    "emotion": "The dominant emotion, such as fear.",
+    "depression": "none, moderate or severe.",
+}
+_TEXTS = {
+    "search": "Text that the post contains, in any letter case.",
+    "depression_scorer": "Default: deproberta if every post in view has it, else depression-light.",
+}
+
+
+@dataclass(frozen=True)
+class Filtered:
+    study: "Study"
+    wanted: Filter
+    scorer: str | None
+
+    def selections(self, names: Sequence[str] = (), with_controls: bool = False) -> list[Selection]:
+        """For the named corpora, or else for those that the filter leaves."""
+        from disability_affect.analysis.selecting import checked_filter, corpora_for, select
+        from disability_affect.analysis.summary import is_outside
+
+        wanted = (
+            checked_filter(self.study, replace(self.wanted, corpus=tuple(names))) if names else self.wanted
+        )
+        corpora = [
+            item for item in corpora_for(self.study, wanted) if with_controls or not is_outside(item, wanted)
+        ]
+        if not corpora:
+            note(f"There are no posts in {self.study.path}. Load the published study with `import-paper`.")
+        if any(corpus.kind == "sample" for corpus in corpora):
+            note(SAMPLE_NOTICE)
+        return select(self.study, corpora, wanted, self.scorer)
+
+
+def takes_filter(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options to a command, which then calls `filtered`."""
+
+    @wraps(command)
+    def with_filter(context: typer.Context, **options: Any) -> None:
+        context.meta["filter"] = {name: options.pop(name) for name in (*_LISTS, *_TEXTS)}
+        command(context, **options)
+
+    added: dict[str, Any] = {
+        name: Annotated[list[str] | None, typer.Option(help=text)] for name, text in _LISTS.items()
+    }
+    added |= {name: Annotated[str | None, typer.Option(help=text)] for name, text in _TEXTS.items()}
+    signature = inspect.signature(command)
+    extra = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in added.items()
+    ]
+    vars(with_filter)["__signature__"] = signature.replace(
+        parameters=[*signature.parameters.values(), *extra]
+    )
+    with_filter.__annotations__ = {**command.__annotations__, **added}
+    return with_filter
+
+
+@contextmanager
+def filtered(context: typer.Context, writes: bool = False) -> Iterator[Filtered]:
+    from disability_affect.analysis.selecting import checked_filter
+
+    options = context.meta["filter"]
+    typed = Filter(**{name: tuple(options[name] or ()) for name in _LISTS}, search=options["search"] or "")
+    with existing_study(context, read_only=not writes) as study:
+        yield Filtered(study, checked_filter(study, typed), options["depression_scorer"])

@@ -1,0 +1,56 @@
+"""Result tables, worked out off the UI thread."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Iterable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import ScrollableContainer
+from textual.content import Content
+from textual.widgets import Static
+
+from disability_affect.analysis.tables import ResultTable
+from disability_affect.export.table_formats import as_text
+from disability_affect.jobs import Job
+from disability_affect_tui.parts import plain
+from disability_affect_tui.screens.dialog import Dialog
+
+_WIDEST = 132
+
+
+class ResultPage(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close", show=False)]
+    DEFAULT_CSS = """
+    ResultPage > Vertical.frame { width: 132; height: 100%; }
+    ResultPage ScrollableContainer { height: 1fr; scrollbar-size: 1 1; }
+    ResultPage ScrollableContainer > Static { width: auto; }
+    """
+
+    def __init__(self, heading: str, work: Callable[[Job], Iterable[ResultTable]]) -> None:
+        super().__init__(heading, "arrows scroll · esc closes")
+        self._work, self._job, self.text = work, Job(), Static("Working…")
+
+    def body(self) -> ComposeResult:
+        yield from (self.status, ScrollableContainer(self.text))
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(0.5, lambda: self.text.update(plain(f"{self._job.progress}…")))
+        self.run_worker(self._load())
+
+    def on_unmount(self) -> None:
+        self._job.cancel()
+
+    async def _load(self) -> None:
+        parts = []
+        with self.failures_shown():
+            for table in await to_thread(lambda: list(self._work(self._job))):
+                title, header, rest = [
+                    *as_text(table, min(self.app.size.width, _WIDEST) - 6).split("\n", 2),
+                    "",
+                ][:3]
+                parts.append(
+                    plain(f"{title}\n", "bold $text-accent") + plain(f"{header}\n", "bold") + plain(rest)
+                )
+        self._ticker.stop()
+        self.text.update(Content("\n\n").join(parts))
