@@ -9,7 +9,7 @@ run: $(VENV)/.installed
 	@$(BIN)/disability-affect-tui
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal
 
 test-models: $(VENV)/.installed-dev
 	$(BIN)/pytest -m models

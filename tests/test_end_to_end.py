@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from disability_affect.analysis.marking import find_post
+from disability_affect.coding.marking import find_post
 from support import exploring
 
 pytestmark = pytest.mark.models

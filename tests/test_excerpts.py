@@ -62,12 +62,12 @@ def test_bad_marks_mark_nothing(cli):
 
 
 def test_csv_has_a_bom_no_formulas_and_real_numbers(cli):
-    cli("mark", "people/3", "--memo", "@me", "--code=-x")
+    cli("mark", "people/3", "--memo", "@ me", "--code=-x")
     cli("export", "out.csv")
     assert Path("out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
-    assert (row["quote"][:5], row["memo"], row["codes"]) == ("'=cmd", "'@me", "'-x")
+    assert (row["quote"][:5], row["memo"], row["codes"]) == ("'=cmd", "'@ me", "'-x")
     assert float(row["vader_compound"]) < 0 and row["deproberta_label"] == ""
 
 

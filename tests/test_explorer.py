@@ -130,7 +130,7 @@ async def test_excerpts_can_be_removed_put_back_opened_and_exported(db):
         await ui.settle()
         await ui.press("r")
         assert "Nothing is marked" in ui.screen
-        await ui.press("u", "enter")
+        await ui.press("u", "x", "enter")
         assert ui.left.post.id == "people/2" and "1 marked" in ui.screen
         await ui.press("e")
         await ui.type("excerpts.jsonl")

@@ -255,7 +255,7 @@ async def test_the_depth_is_one_key_away(published):
         assert "1 of 13 · Generated · gemini" in ui.screen and "of 208 · Real" in ui.screen
         await ui.press("x", "2", "h", "down", "right", "enter")
         assert ui.right.post.disability == ("autism",) and ui.right.post.activity == "emotions"
-        await ui.press("x", "3", "o", *["down"] * 6, "enter", "down", "enter", "down", "enter")
+        await ui.press("x", "3", "o", *["down"] * 6, "enter", "down", "down", "enter", "down", "enter")
         assert ui.app.tab is ui.app.compare and "pain" in ui.left.post.text.lower()
         await ui.press("3", "u")
         assert "Alex" in ui.screen

@@ -7,6 +7,8 @@ from disability_affect.records import Corpus
 
 FACETS = ("disability", "activity", "sentiment", "emotion", "depression")
 
+READING = ("listed", "unread", "read")
+
 SORTS = {
     "stored": "stored order",
     "compound": "sentiment (compound)",
@@ -32,6 +34,7 @@ class Filter:
     emotion: tuple[str, ...] = ()  # the dominant one; a tie counts for each tied emotion
     depression: tuple[str, ...] = ()
     search: str = ""
+    reading: tuple[str, ...] = ()  # of READING; here all must hold
 
 
 @dataclass(frozen=True)

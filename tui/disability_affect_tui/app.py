@@ -16,23 +16,27 @@ from textual.screen import Screen
 from textual.widgets import Static
 from textual.worker import Worker
 
-from disability_affect.analysis.marking import excerpts_to_export
+from disability_affect.analysis.paging import posts_of
 from disability_affect.analysis.selecting import depression_scorers, filter_choices
+from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.crash_log import explain_failure
+from disability_affect.export.bundle import citation
 from disability_affect.filters import Filter
 from disability_affect.ingest.paper import has_paper
 from disability_affect.ingest.paper_files import download_in_words
 from disability_affect.ingest.sample import add_sample_if_empty
-from disability_affect.records import SAMPLE_NOTICE
+from disability_affect.records import SAMPLE_NOTICE, Excerpt
 from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.reading import read_keys
 from disability_affect.store.study import Study
+from disability_affect.store.undo import undo
 from disability_affect.text import printable
 from disability_affect_tui.actions import ACTIONS, SCOPES, Action, bindings
 from disability_affect_tui.job_queue import JobQueue, QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.choosing import Choose
 from disability_affect_tui.screens.dialog import Confirm, Dialog, Result
-from disability_affect_tui.screens.exporting import Export
+from disability_affect_tui.screens.exporting import Export, Items
 from disability_affect_tui.screens.filtering import EditFilter, Search
 from disability_affect_tui.screens.generating import StartGeneration
 from disability_affect_tui.screens.importing import start_import
@@ -72,6 +76,7 @@ class Explorer(App[None]):
         self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
         self._shown_revision, self._reloaded_at = -1, 0.0
         add_sample_if_empty(study)
+        self.read = read_keys(study)
 
     def compose(self) -> ComposeResult:
         self.compare, self.summary, self.excerpts, self.data = (
@@ -242,11 +247,22 @@ class Explorer(App[None]):
         self.push_screen(StartGeneration())
 
     async def action_export(self) -> None:
-        excerpts, _ = await to_thread(excerpts_to_export, self.study)
-        if excerpts:
-            self.push_screen(Export(excerpts))
-        else:
-            self.say("Nothing is marked yet. In Compare, press m to mark a post or v to select a passage.")
+        study, view, choices = self.study, self.view, dict[str, Callable[[], Items]]()
+        if self.tab is self.excerpts and (picked := self.excerpts.ticked or self.excerpts.excerpts):
+            choices["ticked excerpts" if self.excerpts.ticked else "listed excerpts"] = lambda: picked
+        if excerpts := (await to_thread(chosen_excerpts, study, Filter()))[0]:
+            choices["all excerpts"] = lambda: excerpts
+        choices["the posts in Compare"] = lambda: posts_of(study, view.pane_selections(study), view.sort)
+        self.push_screen(Export(choices))
+
+    async def action_undo(self) -> None:
+        with self.failures_shown():
+            self.say(await to_thread(undo, self.study))
+
+    async def copy_quote(self, excerpt: Excerpt) -> None:
+        """Through the terminal (OSC 52), which works over SSH too."""
+        self.copy_to_clipboard(printable(await to_thread(citation, self.study, excerpt)))
+        self.say("Copied with its citation, if your terminal allows programs to copy.")
 
     def action_help(self) -> None:
         self.push_screen(help_page(self.tab.key_scope))

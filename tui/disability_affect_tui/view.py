@@ -21,6 +21,7 @@ class View:
     widened: tuple[str, ...] = ()  # facets of the filter that are left out for real posts
     tags: bool = False
     words_of: str | None = None  # an emotion
+    code: str = ""  # narrows the list of excerpts
     controls: bool = False
     intervals: bool = False
 

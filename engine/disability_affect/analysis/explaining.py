@@ -33,11 +33,11 @@ def _valences(text: str) -> ResultTable:
     raised = total + emphasis
     return ResultTable(
         f"Sentiment: {sentiment_in_words(vader.score_sentiment(text), digits=4)}",
-        ["Word", "Lexicon", "In context", "After"],
+        ["Word", "Lexicon", "In context", "Context"],
         f"In context is after negation, emphasis and “but”. The words add up to {total:+.3f}, and ! and ? add "
         f"{emphasis:+.3f}. The compound is {raised:.3f} / √({raised:.3f}² + 15). VADER reads an emoji as its name.",
-        [[word.word, f"{word.in_lexicon:+.1f}", f"{word.valence:+.3f}", word.after] for word in words],
-        [*(word._asdict() for word in words), {"word": "", "valence": emphasis, "after": "punctuation"}],
+        [[word.word, f"{word.in_lexicon:+.1f}", f"{word.valence:+.3f}", word.context] for word in words],
+        [*(word._asdict() for word in words), {"word": "", "valence": emphasis, "context": "punctuation"}],
     )
 
 

@@ -1,11 +1,12 @@
 """The stretch of a list of posts around the reader's place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from disability_affect.filters import Selection, Sort
 from disability_affect.records import Post
 from disability_affect.store.matching import count_matches, matching_keys, position_of
-from disability_affect.store.posts import read_posts
+from disability_affect.store.posts import read_posts, stream_posts
 from disability_affect.store.study import Study
 
 
@@ -34,3 +35,10 @@ def read_page(
         offset = max(0, position - reach)
         keys = matching_keys(study, selection, sort, offset, 2 * reach + 1)
     return Page(selection, sort, total, position, dict(enumerate(read_posts(study, keys), start=offset)))
+
+
+def posts_of(study: Study, selections: Sequence[Selection], sort: Sort) -> list[Post]:
+    """Each post once. The sample is left out beside any other corpus."""
+    selections = [item for item in selections if item.corpus.kind != "sample"] or selections
+    keys = dict.fromkeys(key for selection in selections for key in matching_keys(study, selection, sort))
+    return list(stream_posts(study, list(keys)))

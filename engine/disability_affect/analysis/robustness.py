@@ -136,12 +136,12 @@ def _weak_points(sides: Sequence[_Side]) -> ResultTable:
 
     rows: dict[str, tuple[str, Callable[[float], str]]] = {
         "posts": ("Posts", count),
-        "saturated": ("Compound beyond ±0.95", percent),
+        "saturated": ("Compound at or beyond ±0.95", percent),
         "sentence_mean": ("Mean compound per sentence", "{:+.2f}".format),
         "widening": ("Its interval is wider by prompt, times", "{:.1f}".format),
         "worth": ("Worth in independent posts", count),
         "sadness_from_names": ("Sadness words that name a disability", percent),
-        "curly_apostrophes": ("Posts with a curly apostrophe", count),
+        "curly_apostrophes": ("Posts with a curly n’t", count),
         "labels_changed": ("Labels changed by mending them", count),
         "negated": ("Sadness and fear words after a negation", percent),
         "cut": ("Posts cut for depression", count),
@@ -189,7 +189,7 @@ def _figures(side: _Side) -> dict[str, float | None]:
     labels = ("positive", "negative")
     return {
         "posts": len(side.facts),
-        "saturated": fmean(abs(post["compound"]) > 0.95 for post in sentiment.values())
+        "saturated": fmean(abs(post["compound"]) >= 0.95 for post in sentiment.values())
         if sentiment
         else None,
         "sentence_mean": fmean(by_sentence.values()) if by_sentence else None,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from disability_affect.errors import StudyError, UsageError
-from disability_affect.filters import FACETS, Filter, Selection, Sort
+from disability_affect.filters import FACETS, READING, Filter, Selection, Sort
 from disability_affect.generate.design import paper_design
 from disability_affect.measures import (
     DEPRESSION_LEVELS,
@@ -38,6 +38,7 @@ def filter_choices(study: Study) -> dict[str, list[str]]:
         "sentiment": list(SENTIMENTS),
         "emotion": list(EMOTIONS),
         "depression": list(DEPRESSION_LEVELS),
+        "reading": list(READING),
     }
 
 
@@ -188,4 +189,10 @@ def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str, widen:
     can_apply |= dict.fromkeys(widened, False)
     not_applied = tuple(facet for facet in FACETS if getattr(wanted, facet) and not can_apply[facet])
     applied = {facet: getattr(wanted, facet) for facet in FACETS if can_apply[facet]}
-    return Selection(corpus, Filter(**applied, search=wanted.search), scorer, not_applied, bool(widened))
+    return Selection(
+        corpus,
+        Filter(**applied, search=wanted.search, reading=wanted.reading),
+        scorer,
+        not_applied,
+        bool(widened),
+    )

@@ -17,6 +17,7 @@ from disability_affect.measures import (
 from disability_affect.records import Excerpt, Post
 
 Record = dict[str, Any]
+CONTEXT = 150  # characters on each side of a quote
 
 
 def post_record(post: Post) -> Record:
@@ -46,6 +47,8 @@ def excerpt_record(excerpt: Excerpt) -> Record:
     return {
         "post": excerpt.post.id,
         "quote": excerpt.quote,
+        "context_before": excerpt.post.text[max(0, excerpt.start - CONTEXT) : excerpt.start],
+        "context_after": excerpt.post.text[excerpt.end : excerpt.end + CONTEXT],
         "start": excerpt.start,
         "end": excerpt.end,
         "codes": list(excerpt.codes),
@@ -80,6 +83,20 @@ def flattened(record: Record) -> Record:
             _column(scorer, key): value for key, value in (parts | score.get("probabilities", {})).items()
         }
     return row
+
+
+def flat_table(records: Iterable[Record], posts: Iterable[Post]) -> tuple[dict[str, type], list[Record]]:
+    """The type of each column, and rows without lists."""
+    rows = [
+        {
+            name: "; ".join(cell) if isinstance(cell, list) else cell
+            for name, cell in flattened(record).items()
+        }
+        for record in records
+    ]
+    scores = score_columns(posts)
+    types: dict[str, type] = {"start": int, "end": int, "cut_off": bool}
+    return {name: types.get(name, str) for row in rows for name in row if name not in scores} | scores, rows
 
 
 def _column(scorer: str, part: str) -> str:

@@ -53,7 +53,7 @@ def figure(
             legend,
             [str(patch.get_label()) for patch in legend],
             loc="outside upper center",
-            ncols=3,
+            ncols=4,
             frameon=False,
         )
         with warnings.catch_warnings(

@@ -34,7 +34,8 @@ def methods_paragraph(study: Study, selections: Sequence[Selection], wanted: Fil
     return (
         f"Posts were analysed with disability-affect-tui {__version__}. Filter: {filter_in_words(wanted)}. "
         "Sentiment "
-        f"is the compound score of {versions.get(VADER, VADER)}: positive above 0.05 and negative below -0.05. Emotions "
+        f"is the compound score of {versions.get(VADER, VADER)}: positive above 0.05 and negative below -0.05. "
+        "Emotions "
         f"are each post's shares of its words in {versions.get(EMOLEX, EMOLEX)}, averaged over all posts. Signs of "
         f"depression are by {depression} ({versions.get(depression, 'not run')}). {NOT_A_DIAGNOSIS} Intervals are 95%: "
         "Wilson's for shares (Korn and Graubard's where clustered) and Student's for means, with the repeats of a "

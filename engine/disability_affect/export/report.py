@@ -7,15 +7,16 @@ from pathlib import Path
 
 from disability_affect.analysis.audit import audit_table
 from disability_affect.analysis.differences import control_table, difference_table
-from disability_affect.analysis.marking import excerpts_to_export
 from disability_affect.analysis.ranking import ranking_table
 from disability_affect.analysis.robustness import robustness_tables
 from disability_affect.analysis.selecting import real_and_models
 from disability_affect.analysis.summary import CHARTS, CorpusSummary, summarise
 from disability_affect.analysis.tables import FEWEST_POSTS, ResultTable, estimate_in_words
 from disability_affect.analysis.words import keyword_table, keywords
+from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.errors import StudyError, UsageError, os_reason
 from disability_affect.export import table_formats
+from disability_affect.export.bundle import make_bundle
 from disability_affect.export.figures import figure
 from disability_affect.export.files import check_destination, write_atomically
 from disability_affect.export.methods_text import (
@@ -94,7 +95,7 @@ def write_report(
     for heading, tables in sections.items():
         body += [f"<h2>{heading}</h2>", *map(table_formats.as_html, tables.values())]
         results |= tables
-    body += [*(_quotes(study) if quotes else ()), *_methods(study, selections, wanted)]
+    body += [*(_quotes(study, wanted) if quotes else ()), *_methods(study, selections, wanted)]
     for name, table in results.items():
         files |= {f"{name}.csv": table_formats.as_csv(table), f"{name}.tex": table_formats.as_latex(table)}
     try:
@@ -135,9 +136,10 @@ def _paragraph(text: str, tag: str = "p") -> str:
     return f"<{tag}>{escape(printable(text))}</{tag}>"
 
 
-def _quotes(study: Study) -> Iterator[str]:
+def _quotes(study: Study, wanted: Filter) -> Iterator[str]:
     yield "<h2>Marked excerpts</h2>"
-    for excerpt in excerpts_to_export(study)[0]:
+    excerpts, _ = chosen_excerpts(study, wanted)
+    for excerpt in make_bundle(study, excerpts).excerpts if excerpts else ():
         yield _paragraph(excerpt.quote, "blockquote") + _paragraph(
             f"{excerpt.post.id}. {excerpt.post.corpus.source}."
         )

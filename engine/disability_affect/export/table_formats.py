@@ -21,8 +21,15 @@ def as_text(table: ResultTable, width: int | None = None) -> str:
     """With a width, the last column wraps."""
     rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
     widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)][:-1]
-    lines = []
-    for *cells, last in rows if table.rows else ():
+    # On a narrow screen, a first column that mostly repeats becomes headings.
+    headed = width and sum(widths) > width and len({row[0] for row in rows}) < len(rows) / 3
+    lines, heading = [], rows[0][0]
+    if headed:
+        widths = widths[1:]
+    for row in rows if table.rows else ():
+        if headed and row[0] != heading:
+            lines.append(f"{(heading := row[0])}:")
+        *cells, last = row[1:] if headed else row
         start = "".join(cell.ljust(size) for cell, size in zip(cells, widths, strict=True))
         room = max(24, width - len(start)) if width else len(last) + 1
         lines.append((start + f"\n{' ' * len(start)}".join(textwrap.wrap(last, room))).rstrip())

@@ -48,17 +48,26 @@ class WordValence(NamedTuple):
     word: str
     in_lexicon: float
     valence: float
-    after: str  # the words before it, where they changed it
+    context: str  # what stands near it, where its valence changed
 
 
 def word_valences(text: str) -> tuple[list[WordValence], float]:
     """The words that count, and what punctuation adds to their sum."""
     text, tokens = _tokens(text)
-    words = []
+    words, lowered = [], list(map(str.lower, tokens))
     for index, valence in _valences(tokens).items():
-        if (in_lexicon := _analyzer().lexicon.get(tokens[index].lower())) is not None:
-            after = " ".join(tokens[max(0, index - _TOKENS_BACK) : index]) if valence != in_lexicon else ""
-            words.append(WordValence(tokens[index], in_lexicon, valence, after))
+        if (in_lexicon := _analyzer().lexicon.get(lowered[index])) is not None:
+            near = [
+                word
+                for word in lowered[max(0, index - _TOKENS_BACK) : index]
+                if word in _MODIFIERS or "n't" in word
+            ]
+            causes = [f"after “{' '.join(near)}”"] * bool(near) + ["capitals"] * tokens[index].isupper()
+            if "but" in lowered:
+                causes.append("before “but”" if index < lowered.index("but") else "after “but”")
+            words.append(
+                WordValence(tokens[index], in_lexicon, valence, ", ".join(causes) * (valence != in_lexicon))
+            )
     total = sum(word.valence for word in words)
     return words, copysign(_analyzer()._punctuation_emphasis(text), total) if total else 0.0
 

@@ -20,9 +20,7 @@ def rename_corpus(study: Study, corpus: Corpus, name: str) -> None:
 
 
 def what_deleting_loses(study: Study, corpus: Corpus) -> str:
-    excerpts = study.value(
-        f"SELECT count(*) FROM excerpts WHERE removed_at IS NULL AND {_ITS_POSTS}", [corpus.key]
-    )
+    excerpts = study.value(f"SELECT count(*) FROM excerpts WHERE {_ITS_POSTS}", [corpus.key])
     decisions = study.value(f"SELECT count(*) FROM decisions WHERE {_ITS_POSTS}", [corpus.key])
     return (
         f"Deleting {corpus.name} removes {count_of(corpus.stored, 'post')}, {count_of(excerpts, 'excerpt')} and "
@@ -50,6 +48,7 @@ def delete_corpus(study: Study, corpus: Corpus) -> None:
             "AND run_key NOT IN (SELECT run_key FROM answers WHERE corpus_key <> $1)",
             [corpus.key],
         )
+        study.rows("DELETE FROM changes")  # undoing one could bring back an excerpt without its post
         by_corpus = tables_with("corpus_key")
         for table in (name for name in tables_with("post_key") if name not in by_corpus):
             study.rows(f"DELETE FROM {table} WHERE {_ITS_POSTS}", [corpus.key])

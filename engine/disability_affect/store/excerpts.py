@@ -1,42 +1,66 @@
-"""Marked passages, with their codes and memos."""
+"""Marked passages with their codes and memos, and the spans that are masked by hand."""
 
 from collections.abc import Sequence
 
 from disability_affect.records import Excerpt
+from disability_affect.store.codes import code_key
 from disability_affect.store.posts import stream_posts
+from disability_affect.store.sql import key_in
 from disability_affect.store.study import Study, now, until_next_write
-from disability_affect.text import Span
+from disability_affect.store.undo import undoable
+from disability_affect.text import Span, count_of
+
+Passage = tuple[int, int, int]  # post key, start and end
 
 
-def save_excerpt(study: Study, post_key: int, span: Span, codes: Sequence[str], memo: str) -> int:
-    """Mark a span, or replace the codes and the memo of the excerpt that has exactly that span."""
+def add_excerpts(study: Study, passages: Sequence[Passage], codes: Sequence[str]) -> list[int]:
+    """Mark the passages that are not marked yet, and add the codes to all of them. Returns their keys."""
     with study.transaction():
-        key = _live_key(study, post_key, span)
-        if key is None:
-            key = study.next_key("excerpts", "excerpt_key")
-            study.rows(
-                "INSERT INTO excerpts VALUES (?, ?, ?, ?, ?, ?, NULL)", [key, post_key, *span, memo, now()]
-            )
-        else:
-            study.rows("UPDATE excerpts SET memo = ? WHERE excerpt_key = ?", [memo, key])
-            study.rows("DELETE FROM excerpt_codes WHERE excerpt_key = ?", [key])
-        for code_key in dict.fromkeys(_code_key(study, name) for name in codes):
-            study.rows("INSERT INTO excerpt_codes VALUES (?, ?)", [key, code_key])
+        marked = {
+            row[1:]: row[0]
+            for row in study.rows("SELECT excerpt_key, post_key, start_offset, end_offset FROM excerpts")
+        }
+        first = study.next_key("excerpts", "excerpt_key")
+        new = {
+            passage: key
+            for key, passage in enumerate((p for p in dict.fromkeys(passages) if p not in marked), first)
+        }
+        study.insert(
+            "excerpts",
+            [
+                {
+                    "excerpt_key": key,
+                    "post_key": post,
+                    "start_offset": start,
+                    "end_offset": end,
+                    "memo": "",
+                    "marked_at": now(),
+                }
+                for (post, start, end), key in new.items()
+            ],
+        )
+        marked |= new
+        keys = [marked[passage] for passage in passages]
+        code_keys = [code_key(study, name) for name in codes]
+        pairs = {(key, code) for key in keys for code in code_keys} - set(study.rows("FROM excerpt_codes"))
+        study.insert("excerpt_codes", [{"excerpt_key": key, "code_key": code} for key, code in sorted(pairs)])
+    return keys
+
+
+def save_excerpt(study: Study, passage: Passage, codes: Sequence[str], memo: str) -> int:
+    """Mark a passage, with exactly these codes and this memo."""
+    with study.transaction():
+        (key,) = add_excerpts(study, [passage], codes)
+        others = key_in([code_key(study, name) for name in codes], "code_key")
+        study.rows(f"DELETE FROM excerpt_codes WHERE excerpt_key = ? AND NOT ({others})", [key])
+        study.rows("UPDATE excerpts SET memo = ? WHERE excerpt_key = ?", [memo, key])
     return key
 
 
-def remove_excerpt(study: Study, key: int) -> None:
-    with study.transaction():
-        study.rows("UPDATE excerpts SET removed_at = ? WHERE excerpt_key = ?", [now(), key])
-
-
-@until_next_write
-def marked_spans(study: Study) -> dict[int, list[Span]]:
-    """By post key."""
-    rows = study.rows(
-        "SELECT post_key, list([start_offset, end_offset]) FROM excerpts WHERE removed_at IS NULL GROUP BY ALL"
-    )
-    return {post_key: [(start, end) for start, end in spans] for post_key, spans in rows}
+def remove_excerpts(study: Study, keys: Sequence[int]) -> None:
+    with undoable(study, f"removing {count_of(len(keys), 'excerpt')}"):
+        for table in ("excerpt_codes", "excerpts"):
+            study.rows(f"DELETE FROM {table} WHERE {key_in(keys, 'excerpt_key')}")
 
 
 def read_excerpts(study: Study, post_key: int | None = None) -> list[Excerpt]:
@@ -47,7 +71,7 @@ def read_excerpts(study: Study, post_key: int | None = None) -> list[Excerpt]:
             SELECT list(name ORDER BY lower(name)) FROM excerpt_codes JOIN codes USING (code_key)
             WHERE excerpt_key = excerpts.excerpt_key
         )
-        FROM excerpts WHERE removed_at IS NULL AND post_key = coalesce(?, post_key) ORDER BY excerpt_key
+        FROM excerpts WHERE post_key = coalesce(?, post_key) ORDER BY excerpt_key
         """,
         [post_key],
     )
@@ -58,23 +82,27 @@ def read_excerpts(study: Study, post_key: int | None = None) -> list[Excerpt]:
     ]
 
 
-def code_names(study: Study) -> list[str]:
-    rows = study.rows("SELECT name FROM codes SEMI JOIN excerpt_codes USING (code_key) ORDER BY lower(name)")
-    return [name for (name,) in rows]
+def set_mask(study: Study, passage: Passage, masked: bool) -> None:
+    """Unmasking lifts every mask that the passage touches."""
+    with undoable(study, "masking a passage" if masked else "unmasking a passage"):
+        if masked:
+            study.rows("INSERT INTO masks SELECT ?, ?, ? EXCEPT FROM masks", passage)
+        else:
+            study.rows(
+                "DELETE FROM masks WHERE post_key = ? AND end_offset > ? AND start_offset < ?", passage
+            )
 
 
-def _live_key(study: Study, post_key: int, span: Span) -> int | None:
-    key = study.value(
-        "SELECT excerpt_key FROM excerpts "
-        "WHERE post_key = ? AND start_offset = ? AND end_offset = ? AND removed_at IS NULL",
-        [post_key, *span],
-    )
-    return None if key is None else int(key)
+@until_next_write
+def marked_spans(study: Study) -> dict[int, list[Span]]:
+    return _spans_by_post(study, "excerpts")
 
 
-def _code_key(study: Study, name: str) -> int:
-    key = study.value("SELECT code_key FROM codes WHERE lower(name) = lower(?)", [name])
-    if key is None:
-        key = study.next_key("codes", "code_key")
-        study.rows("INSERT INTO codes VALUES (?, ?)", [key, name])
-    return int(key)
+@until_next_write
+def masked_spans(study: Study) -> dict[int, list[Span]]:
+    return _spans_by_post(study, "masks")
+
+
+def _spans_by_post(study: Study, table: str) -> dict[int, list[Span]]:
+    rows = study.rows(f"SELECT post_key, list([start_offset, end_offset]) FROM {table} GROUP BY ALL")
+    return {post_key: sorted((start, end) for start, end in spans) for post_key, spans in rows}

@@ -7,6 +7,11 @@ from disability_affect.store.study import Study
 from disability_affect.text import search_pattern
 
 EMOTION_SHARE = {emotion: f"{emotion} / greatest(total, 1)" for emotion in EMOTIONS}
+_READING = {
+    "listed": "post_key IN (FROM reading_list)",
+    "read": "post_key IN (FROM posts_read)",
+    "unread": "post_key NOT IN (FROM posts_read)",
+}
 _DEPRESSION_SORTS = {"depression": "moderate + severe", "moderate": "moderate", "severe": "severe"}
 
 
@@ -35,6 +40,7 @@ def matching(study: Study, selection: Selection) -> tuple[str, list[object]]:
     require(scored(emotions, f"total > 0 AND list_has_any([{dominant}], ?)"), list(wanted.emotion))
     require(scored(depression, "list_contains(?, label)"), list(wanted.depression))
     require("regexp_matches(text, ?)", wanted.search.strip() and search_pattern(wanted.search))
+    conditions += [_READING[state] for state in wanted.reading]
     return f"(SELECT * FROM posts WHERE {' AND '.join(conditions)})", parameters
 
 

@@ -132,17 +132,30 @@ CREATE TABLE answers (
 );
 
 CREATE TABLE excerpts (
-    excerpt_key INTEGER PRIMARY KEY,
+    excerpt_key INTEGER NOT NULL,
     post_key BIGINT NOT NULL,
     start_offset INTEGER NOT NULL,
     end_offset INTEGER NOT NULL,
     memo VARCHAR NOT NULL,
-    marked_at VARCHAR NOT NULL,
-    removed_at VARCHAR  -- a removed excerpt stays in the file, so that a slip loses nothing
+    marked_at VARCHAR NOT NULL
+);
+CREATE TABLE masks (
+    post_key BIGINT NOT NULL,
+    start_offset INTEGER NOT NULL,
+    end_offset INTEGER NOT NULL
+);
+CREATE TABLE reading_list (post_key BIGINT NOT NULL);
+CREATE TABLE posts_read (post_key BIGINT NOT NULL);
+CREATE TABLE changes (
+    change_key INTEGER NOT NULL,
+    description VARCHAR NOT NULL,
+    change VARCHAR NOT NULL  -- JSON: by table, the rows taken away and the rows added
 );
 CREATE TABLE codes (
-    code_key INTEGER PRIMARY KEY,
-    name VARCHAR NOT NULL
+    code_key INTEGER NOT NULL,
+    name VARCHAR NOT NULL,
+    description VARCHAR NOT NULL,
+    parent_key INTEGER
 );
 CREATE TABLE excerpt_codes (
     excerpt_key INTEGER NOT NULL,

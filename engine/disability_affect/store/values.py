@@ -32,7 +32,7 @@ def post_facts(study: Study, selection: Selection) -> dict[int, Facts]:
     posts, parameters = matching(study, selection)
     rows = study.rows(
         r"SELECT post_key, prompt, disability, activity, len(string_split(replace(text, chr(10), ' '), ' ')), "
-        f"length(text), contains(text, '’') FROM {posts} ORDER BY post_key",
+        f"length(text), contains(lower(text), 'n’t') FROM {posts} ORDER BY post_key",
         parameters,
     )
     return {row[0]: Facts(*row[1:]) for row in rows}

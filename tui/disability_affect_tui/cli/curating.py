@@ -143,7 +143,7 @@ def decide(
     ] = False,
 ) -> None:
     """Record a reviewer's decision on a post."""
-    from disability_affect.analysis.marking import find_post
+    from disability_affect.coding.marking import find_post
     from disability_affect.curate import review
 
     with existing_study(context) as study:
@@ -228,7 +228,7 @@ def correct(
     activity: Annotated[str | None, typer.Option(help='"" means none.')] = None,
 ) -> None:
     """Correct a post's labels. Without options, show where they and its screening verdict came from."""
-    from disability_affect.analysis.marking import find_post
+    from disability_affect.coding.marking import find_post
     from disability_affect.curate import labelling
 
     with existing_study(context) as study:

@@ -24,6 +24,7 @@ _LISTS = {
     "sentiment": "positive, neutral or negative.",
     "emotion": "The dominant emotion, such as fear.",
     "depression": "none, moderate or severe.",
+    "reading": "listed (on the reading list), unread or read.",
 }
 _TEXTS = {
     "search": "Text that the post contains, in any letter case.",

@@ -152,7 +152,7 @@ def audit(context: typer.Context, format: TextOrJson = TextOrJson.text) -> None:
 def why(context: typer.Context, post: str, format: TextOrJson = TextOrJson.text) -> None:
     """Explain a post's scores."""
     from disability_affect.analysis.explaining import explain
-    from disability_affect.analysis.marking import find_post
+    from disability_affect.coding.marking import find_post
 
     with existing_study(context, read_only=True) as study:
         print_tables(explain(find_post(study, post)), format)
@@ -163,8 +163,8 @@ def closest(
     context: typer.Context, post: str, name: Name, limit: Limit = 5, format: TextOrJson = TextOrJson.text
 ) -> None:
     """Print the posts of a corpus that are closest to a post by topic."""
-    from disability_affect.analysis.marking import find_post
     from disability_affect.analysis.pairing import closest_posts, match_table
+    from disability_affect.coding.marking import find_post
 
     with filtered(context) as view:
         among = view.selections([name])[0]

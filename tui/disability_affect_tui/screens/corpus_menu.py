@@ -21,6 +21,7 @@ from disability_affect.records import Corpus
 from disability_affect.store.corpora import all_corpora
 from disability_affect.store.corpus_changes import delete_corpus, rename_corpus, what_deleting_loses
 from disability_affect.store.curation import clear_sample
+from disability_affect.store.reading import read_keys
 from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.asking_model import AskModel
@@ -158,7 +159,7 @@ class CorpusMenu(Dialog[None]):
         async def delete() -> None:
             with self.failures_shown():
                 await to_thread(delete_corpus, self.explorer.study, self.corpus)
-                self.explorer.excerpts.removed.clear()
+                self.explorer.read = await to_thread(read_keys, self.explorer.study)
                 self.close()
 
         self._require_no_job()

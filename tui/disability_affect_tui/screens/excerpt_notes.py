@@ -3,15 +3,16 @@
 from asyncio import to_thread
 
 from textual.app import ComposeResult
-from textual.suggester import SuggestFromList
-from textual.widgets import Input, Static, TextArea
+from textual.widgets import Static, TextArea
 
-from disability_affect.analysis.marking import annotate
+from disability_affect.coding.marking import annotate
 from disability_affect.records import Excerpt
-from disability_affect.store.excerpts import code_names
+from disability_affect.store.codes import read_codes
+from disability_affect.store.excerpts import remove_excerpts
 from disability_affect.text import one_line, printable
-from disability_affect_tui.parts import plain
+from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.dialog import Dialog, buttons, field
+from disability_affect_tui.widgets.code_box import CodeBox
 
 _QUOTE_CHARACTERS = 260
 
@@ -26,9 +27,7 @@ class ExcerptNotes(Dialog[None]):
         super().__init__(f"Marked in {excerpt.post.id}", "tab moves · enter or esc saves and closes")
         self.excerpt = excerpt
         self._codes_shown, self._memo_shown = one_line("; ".join(excerpt.codes)), printable(excerpt.memo)
-        self.codes = Input(
-            self._codes_shown, "optional; separate several with ;", compact=True, select_on_focus=False
-        )
+        self.codes, self.recent = CodeBox(self._codes_shown), Static()
         self.memo = TextArea(
             self._memo_shown, compact=True, placeholder="optional", highlight_cursor_line=False
         )
@@ -38,13 +37,18 @@ class ExcerptNotes(Dialog[None]):
         if len(quote) > _QUOTE_CHARACTERS:
             quote = f"{quote[: _QUOTE_CHARACTERS - 60]} … {quote[-57:]}"
         yield Static(plain(f"“{quote}”"), classes="quote")
-        yield from (field("Codes", self.codes), field("Memo", self.memo), self.status)
+        yield from (field("Codes", self.codes), field("", self.recent), field("Memo", self.memo), self.status)
         yield buttons(close="Done", unmark="Remove mark")
 
     async def on_mount(self) -> None:
-        self.codes.suggester = SuggestFromList(
-            await to_thread(code_names, self.explorer.study), case_sensitive=False
-        )
+        codes = await to_thread(read_codes, self.explorer.study)
+        self.codes.known = [code.name for code in sorted(codes, key=lambda code: -code.last_use)]
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        offers = self.codes.offers(self.codes.value)
+        is_new = self.codes.value.rpartition(";")[2].strip() and not offers
+        self.recent.update(plain("a new code" if is_new else one_line(", ".join(offers[:5])), MUTED))
 
     async def action_close(self) -> None:
         with self.failures_shown():
@@ -54,7 +58,8 @@ class ExcerptNotes(Dialog[None]):
     async def action_unmark(self) -> None:
         with self.failures_shown():
             await self._save()
-            await self.explorer.excerpts.remove_excerpt(self.excerpt)
+            await to_thread(remove_excerpts, self.explorer.study, [self.excerpt.key])
+            self.explorer.say("Mark removed. Press u to put it back.")
             self.close()
 
     async def before_quitting(self) -> None:

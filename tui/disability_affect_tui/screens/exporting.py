@@ -1,52 +1,92 @@
-"""Exporting the marked excerpts."""
+"""Exporting excerpts or posts, with a preview of what is masked."""
 
 from asyncio import to_thread
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
-from disability_affect.export.files import FORMATS, FileInTheWay, export_excerpts
-from disability_affect.records import SAMPLE_NOTICE, Excerpt
+from disability_affect.coding.masking import LIMITS
+from disability_affect.export.bundle import make_bundle, mask_preview
+from disability_affect.export.files import FileInTheWay
+from disability_affect.export.formats import FORMATS, write_export
+from disability_affect.records import SAMPLE_NOTICE, Excerpt, Post
 from disability_affect.text import count_of
-from disability_affect_tui.screens.dialog import Confirm, Dialog, buttons, field, hint, typed_path
+from disability_affect_tui.parts import plain
+from disability_affect_tui.screens.dialog import Confirm, Dialog, TextPage, buttons, field, hint, typed_path
 from disability_affect_tui.widgets.picker import Picker
+
+Items = Sequence[Excerpt] | Sequence[Post]
+_MASKS_SHOWN = 3
 
 
 class Export(Dialog[None]):
-    def __init__(self, excerpts: Sequence[Excerpt]) -> None:
-        super().__init__(f"Export {count_of(len(excerpts), 'excerpt')}")
-        self._excerpts = excerpts
-        self.file = Input("excerpts.csv", compact=True)
+    def __init__(self, choices: Mapping[str, Callable[[], Items]]) -> None:
+        super().__init__("Export")
+        self._choices = choices
+        self._masks: list[str] = []
+        self.file, self.format = (
+            Input("excerpts.csv", compact=True),
+            Picker([suffix[1:] for suffix in FORMATS]),
+        )
+        self.what, self.mask = Picker(list(choices)), Picker(["on", "off"])
+        self.emoji = Picker(["replace, if codings shift"], nothing="keep")
+        self.preview = Static(classes="hint")
 
     def body(self) -> ComposeResult:
-        yield field("File", self.file)
-        yield field("Format", Picker([suffix[1:] for suffix in FORMATS]))
-        kinds = {excerpt.post.corpus.kind for excerpt in self._excerpts}
-        if "real" in kinds:
-            yield hint(
-                "A word-for-word quote can be searched back to the person who wrote it. Share it with care."
-            )
-        if "sample" in kinds:
-            yield hint(f"{SAMPLE_NOTICE} The file says so too.")
-        yield from (self.status, buttons(accept="Export", close="Cancel"))
+        yield from (field("File", self.file), field("Format", self.format), field("What", self.what))
+        yield from (
+            field("Masking", self.mask),
+            field("Emoji in qdpx", self.emoji),
+            self.preview,
+            hint(LIMITS),
+        )
+        yield from (self.status, buttons(accept="Export", all_masks="All masks", close="Cancel"))
+
+    def on_mount(self) -> None:
+        self.run_worker(self._show_preview(), exclusive=True)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
-        name = self.file.value.strip()
-        self.file.value = f"{name.removesuffix(Path(name).suffix) or 'excerpts'}.{event.picker.value}"
+        if event.picker is self.format:
+            name = self.file.value.strip()
+            self.file.value = f"{name.removesuffix(Path(name).suffix) or 'excerpts'}.{event.picker.value}"
+        else:
+            self.on_mount()
+
+    def action_all_masks(self) -> None:
+        self.app.push_screen(TextPage("What masking hides", plain("\n".join(self._masks) or "Nothing.")))
 
     async def action_accept(self) -> None:
         await self._export(overwrite=False)
 
+    async def _show_preview(self) -> None:
+        with self.failures_shown():
+            items = await to_thread(self._choices[self.what.value or ""])
+            self._masks = await to_thread(list, mask_preview(self.explorer.study, items))
+            state = "are masked" if self.mask.value == "on" else "are NOT masked"
+            posts = [item.post if isinstance(item, Excerpt) else item for item in items]
+            lines = [
+                f"{count_of(len(items), 'item')}. {count_of(len(self._masks), 'span')} in their posts {state}."
+            ]
+            lines += [f"{SAMPLE_NOTICE} The file says so too."] * any(
+                post.corpus.kind == "sample" for post in posts
+            )
+            self.preview.update(plain("\n".join(lines + self._masks[:_MASKS_SHOWN])))
+
     async def _export(self, overwrite: bool) -> None:
         with self.failures_shown():
-            path = typed_path(self.file.value)
+            study, path = self.explorer.study, typed_path(self.file.value)
+            items = await to_thread(self._choices[self.what.value or ""])
+            bundle = await to_thread(make_bundle, study, items, self.mask.value == "on")
             try:
-                await to_thread(export_excerpts, self.explorer.study, self._excerpts, path, overwrite)
+                await to_thread(
+                    write_export, study, replace(bundle, basic_plane=bool(self.emoji.value)), path, overwrite
+                )
             except FileInTheWay:
                 question = Confirm("Replace the file?", f"{path} already exists.", "Replace", cautious=True)
                 self.explorer.ask(question, lambda _: self.call_later(self._export, True))
                 return
-            self.explorer.say(f"Exported {count_of(len(self._excerpts), 'excerpt')} to {path}")
+            self.explorer.say(f"Exported {bundle} to {path}")
             self.close()

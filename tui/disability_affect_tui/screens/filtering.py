@@ -18,6 +18,7 @@ _LABELS = {
     "sentiment": "Sentiment",
     "emotion": "Top emotion",
     "depression": "Depression",
+    "reading": "Reading",
 }
 
 

@@ -24,7 +24,7 @@ class HeatMap(Dialog[None]):
     DEFAULT_CSS = """
     HeatMap > Vertical.frame { width: 100; }
     HeatMap DataTable { height: auto; margin: 1 0; scrollbar-size: 1 1; }
-    HeatMap DataTable > .datatable--cursor { text-style: bold reverse; }
+    HeatMap DataTable > .datatable--cursor { color: white; background: black; text-style: bold underline; }
     """
 
     def __init__(self, selections: Sequence[Selection], first: str | None) -> None:
@@ -33,7 +33,9 @@ class HeatMap(Dialog[None]):
         self._cells: list[list[Cell]] = []
         self._note = ""
         self.corpus, self.measure = Picker(list(self._selections), first), Picker(list(MEASURES))
-        self.grid: DataTable[Text] = DataTable(cell_padding=0, fixed_columns=1)
+        self.grid: DataTable[Text] = DataTable(
+            cell_padding=0, fixed_columns=1, cursor_background_priority="css"
+        )
         self.detail = Static()
 
     def body(self) -> ComposeResult:

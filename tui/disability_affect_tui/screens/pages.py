@@ -43,7 +43,7 @@ def help_page(current_scope: str) -> TextPage:
     }
     sections["Reading"] = (
         "Up, down, space, page up and page down scroll a post. Bold, coloured words are emotion words. "
-        "A bar in the margin shows a marked passage. Search hits are underlined."
+        "A bar in the margin shows a marked passage, and a wider one several. Search hits are underlined."
     )
     return TextPage("Help", _sections(sections))
 

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from disability_affect.analysis.marking import find_post
+from disability_affect.coding.marking import find_post
 from disability_affect.curate.agreement import agreement
 from disability_affect.curate.review import decide
 from disability_affect.curate.screening import CRITERIA

@@ -1,6 +1,6 @@
 """Compare: two corpora side by side, a post at a time."""
 
-from asyncio import to_thread
+from asyncio import Lock, to_thread
 from dataclasses import replace
 from typing import ClassVar
 
@@ -12,20 +12,22 @@ from textual.content import Content
 from textual.widgets import Static
 
 from disability_affect.analysis.explaining import explain
-from disability_affect.analysis.marking import mark
 from disability_affect.analysis.paging import read_page
 from disability_affect.analysis.pairing import closest_posts, match_table
 from disability_affect.analysis.summary import Headline, headline
 from disability_affect.analysis.wording import percent
+from disability_affect.coding.marking import mark
 from disability_affect.curate.labelling import correct, labels_in_words
 from disability_affect.filters import SORTS, Filter, Selection, Sort
 from disability_affect.records import Corpus, Excerpt
 from disability_affect.store.corpora import visible_corpora
-from disability_affect.store.excerpts import marked_spans
+from disability_affect.store.excerpts import marked_spans, masked_spans, set_mask
 from disability_affect.store.matching import position_of
+from disability_affect.store.reading import set_read
 from disability_affect.text import count_of
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.parts import MUTED, plain
+from disability_affect_tui.screens import bulk_coding
 from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
 from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
 from disability_affect_tui.screens.post_list import PostList
@@ -59,6 +61,7 @@ class CompareTab(ExplorerTab):
         self.side = 0
         self.headline = Static(classes="headline")
         self._zoomed = False
+        self._saving_read = Lock()
 
     def compose(self) -> ComposeResult:
         yield from (Horizontal(*self.panes), self.headline, Legend())
@@ -84,7 +87,7 @@ class CompareTab(ExplorerTab):
         study, view = self.explorer.study, self.explorer.view
         corpora = view.pane_corpora(await to_thread(visible_corpora, study))
         selections = await to_thread(view.selections, study, list(filter(None, corpora)))
-        marks = await to_thread(marked_spans, study)
+        marks, masks = await to_thread(marked_spans, study), await to_thread(masked_spans, study)
         remaining = iter(selections)
         for pane, corpus in zip(self.panes, corpora, strict=True):
             page, loaded = None, None
@@ -96,7 +99,7 @@ class CompareTab(ExplorerTab):
                         read_page, study, selection, view.sort, place.position, place.post_key
                     )
                     loaded = place
-            pane.show_page(page, marks)
+            pane.show_page(page, marks, masks)
         headlines = [await to_thread(headline, study, selection) for selection in selections]
         self.headline.update(_headline(selections, headlines))
 
@@ -122,6 +125,8 @@ class CompareTab(ExplorerTab):
         self.take_focus()
 
     def action_step(self, step: int) -> None:
+        if step > 0 and self.pane.post and self.pane.post.key not in self.explorer.read:
+            self.action_toggle_read()
         self._move_to((self.pane.heading_for or self.pane).position + step)
 
     def action_first(self) -> None:
@@ -185,6 +190,43 @@ class CompareTab(ExplorerTab):
 
         note = "\n".join(await to_thread(labels_in_words, study, post))
         self.app.push_screen(SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
+
+    def action_toggle_read(self) -> None:
+        if post := self.pane.post:
+            self.explorer.read ^= {post.key}
+            self.pane.draw()
+            self.run_worker(self._save_read(post.key))
+
+    async def _save_read(self, key: int) -> None:
+        async with self._saving_read:  # so that the last key pressed is the last one written
+            with self.explorer.failures_shown():
+                await to_thread(set_read, self.explorer.study, key, key in self.explorer.read)
+
+    async def action_copy(self) -> None:
+        if post := self.pane.post:
+            await self.explorer.copy_quote(
+                Excerpt(0, post, *(self.pane.text.passage or (0, len(post.text))), (), "")
+            )
+
+    async def action_mask(self) -> None:
+        post, text = self.pane.post, self.pane.text
+        if post is None or text.passage is None:
+            self.explorer.say("Select the passage first: press v, or drag with the mouse.")
+            return
+        start, end = text.passage
+        covered = any(left <= start and end <= right for left, right in text.shown.masks)
+        with self.explorer.failures_shown():
+            await to_thread(set_mask, self.explorer.study, (post.key, start, end), not covered)
+            text.select(None)
+            self.explorer.say(
+                "The mask is lifted." if covered else "Masked in exports. It is struck through here."
+            )
+
+    def action_code_hits(self) -> None:
+        bulk_coding.code_hits(self.explorer)
+
+    def action_reading_list(self) -> None:
+        bulk_coding.draw_list(self.explorer)
 
     def action_why(self) -> None:
         if post := self.pane.post:

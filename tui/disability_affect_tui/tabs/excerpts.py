@@ -1,6 +1,7 @@
-"""Excerpts: everything that has been marked."""
+"""Excerpts: what has been marked, under the filter."""
 
 from asyncio import to_thread
+from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,13 +10,19 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from disability_affect.analysis.marking import excerpts_to_export, mark
+from disability_affect.coding.marking import chosen_excerpts
+from disability_affect.coding.overview import code_table
+from disability_affect.filters import Filter
 from disability_affect.records import Excerpt
-from disability_affect.store.excerpts import remove_excerpt
+from disability_affect.store.codes import read_codes
+from disability_affect.store.excerpts import remove_excerpts
 from disability_affect.text import count_of
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.parts import MUTED, plain
+from disability_affect_tui.screens.choosing import Choose
+from disability_affect_tui.screens.codebook import Codebook
 from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
+from disability_affect_tui.screens.result_page import ResultPage
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
 
@@ -33,8 +40,12 @@ class ExcerptsTab(ExplorerTab):
     def __init__(self) -> None:
         super().__init__(id="excerpts")
         self.excerpts: list[Excerpt] = []
-        self.removed: list[Excerpt] = []
-        self.overview, self.table, self.detail = Static(), Table("Post", "Kind", "Codes", "Quote"), Static()
+        self._ticked: set[tuple[str, int, int]] = set()
+        self.overview, self.table, self.detail = (
+            Static(),
+            Table("", "Post", "Kind", "Codes", "Quote"),
+            Static(),
+        )
 
     def compose(self) -> ComposeResult:
         yield from (self.overview, self.table, VerticalScroll(self.detail))
@@ -46,21 +57,27 @@ class ExcerptsTab(ExplorerTab):
     def chosen(self) -> Excerpt | None:
         return self.table.chosen(self.excerpts)
 
+    @property
+    def ticked(self) -> list[Excerpt]:
+        return [item for item in self.excerpts if _place(item) in self._ticked]
+
     async def load(self) -> None:
-        self.excerpts, left_out = await to_thread(excerpts_to_export, self.explorer.study)
-        overview = f"{count_of(len(self.excerpts), 'excerpt')}, whatever the filter. Press e to export."
+        study, view = self.explorer.study, self.explorer.view
+        everything, left_out = await to_thread(chosen_excerpts, study, Filter())
+        codes = [view.code] if view.code in (code.name for code in await to_thread(read_codes, study)) else []
+        self.excerpts, _ = await to_thread(
+            chosen_excerpts, study, view.filter, codes, False, view.depression_scorer
+        )
+        coded = f", coded {view.code} (c changes that)" if codes else ""
+        overview = (
+            f"{len(self.excerpts):,} of {count_of(len(everything), 'excerpt')} match the filter{coded}."
+        )
         if left_out:
             overview += f" {left_out} more from the sample are kept apart: `export --sample` writes those."
         self.overview.update(
-            plain(overview if self.excerpts else "Nothing is marked yet. Press 1, then m on a post.")
+            plain(overview if everything else "Nothing is marked yet. Press 1, then m on a post.")
         )
-        self.table.show(
-            [
-                (item.post.id, item.post.corpus.role, "; ".join(item.codes), item.quote)
-                for item in self.excerpts
-            ]
-        )
-        self.on_data_table_row_highlighted()
+        self._draw()
 
     def on_data_table_row_highlighted(self) -> None:
         excerpt = self.chosen
@@ -81,24 +98,54 @@ class ExcerptsTab(ExplorerTab):
         if self.chosen:
             self.app.push_screen(ExcerptNotes(self.chosen))
 
-    async def action_remove(self) -> None:
+    def action_tick(self) -> None:
         if self.chosen:
-            await self.remove_excerpt(self.chosen)
-            await self.load()
+            self._ticked ^= {_place(self.chosen)}
+            self._draw()
 
-    async def remove_excerpt(self, excerpt: Excerpt) -> None:
-        with self.explorer.failures_shown():
-            await to_thread(remove_excerpt, self.explorer.study, excerpt.key)
-            self.removed.append(excerpt)
-            self.explorer.say("Excerpt removed. Press u in Excerpts to put it back.")
+    async def action_copy(self) -> None:
+        if self.chosen:
+            await self.explorer.copy_quote(self.chosen)
 
-    async def action_restore(self) -> None:
-        if not self.removed:
-            self.explorer.say("There is no removed excerpt to put back.")
-            return
+    async def action_remove(self) -> None:
         with self.explorer.failures_shown():
-            excerpt = self.removed[-1]
-            span = (excerpt.start, excerpt.end)
-            await to_thread(mark, self.explorer.study, excerpt.post, span, excerpt.codes, excerpt.memo)
-            self.removed.pop()
-            await self.load()
+            if self.chosen:
+                await to_thread(remove_excerpts, self.explorer.study, [self.chosen.key])
+                self.explorer.say("Excerpt removed. Press u to put it back.")
+                await self.load()
+
+    async def action_choose_code(self) -> None:
+        codes = await to_thread(read_codes, self.explorer.study)
+        options = {"any code, or none": "", **{"· " * code.depth + code.name: code.name for code in codes}}
+        self.explorer.ask(
+            Choose("Only the excerpts coded", options, self.explorer.view.code),
+            lambda code: self.explorer.set_view(replace(self.explorer.view, code=code)),
+        )
+
+    def action_codebook(self) -> None:
+        self.app.push_screen(Codebook())
+
+    def action_code_table(self) -> None:
+        study, excerpts = self.explorer.study, self.excerpts
+        self.app.push_screen(
+            ResultPage("The listed excerpts", lambda _: [code_table(read_codes(study), excerpts)])
+        )
+
+    def _draw(self) -> None:
+        self.table.show(
+            [
+                (
+                    "✓" * (_place(item) in self._ticked),
+                    item.post.id,
+                    item.post.corpus.role,
+                    "; ".join(item.codes),
+                    item.quote,
+                )
+                for item in self.excerpts
+            ]
+        )
+        self.on_data_table_row_highlighted()
+
+
+def _place(excerpt: Excerpt) -> tuple[str, int, int]:
+    return excerpt.post.id, excerpt.start, excerpt.end

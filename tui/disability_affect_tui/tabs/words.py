@@ -31,7 +31,7 @@ class WordsTab(ExplorerTab):
     DEFAULT_CSS = """
     WordsTab {
         & > Static { padding: 0 1; }
-        & > OptionList { height: 1fr; padding: 0 1; background: $background; }
+        & > OptionList { height: 1fr; margin: 0 0 0 1; background: $background; }
         & > OptionList { text-wrap: nowrap; scrollbar-size-vertical: 1; }
     }
     """

@@ -51,6 +51,7 @@ class PostPane(Part):
         self.notice, self.scores = Static(classes="notice"), Static(classes="scores")
         self._when_no_corpus = when_no_corpus
         self._marks: Mapping[int, list[Span]] = {}
+        self._masks: Mapping[int, list[Span]] = {}
 
     def compose(self) -> ComposeResult:
         yield from (self.notice, self.scores, self.text)
@@ -82,7 +83,10 @@ class PostPane(Part):
         self.draw()
         return True
 
-    def show_page(self, page: Page | None, marks: Mapping[int, list[Span]]) -> None:
+    def show_page(
+        self, page: Page | None, marks: Mapping[int, list[Span]], masks: Mapping[int, list[Span]]
+    ) -> None:
+        self._masks = masks
         passage = self.heading_for and self.heading_for.passage
         self.page, self._marks, self.heading_for = page, marks, None
         self.position = page.position if page else 0
@@ -104,8 +108,8 @@ class PostPane(Part):
             return
         title = plain(f"\n{one_line(post.title)[:300]}", "italic") if post.title else Content()
         self.scores.update(_scores(post, page.selection.depression_scorer) + title)
-        marks = self._marks.get(post.key, ())
-        self.text.show(Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, marks))
+        spans = self._marks.get(post.key, ()), self._masks.get(post.key, ())
+        self.text.show(Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, *spans))
 
     def _title(self, page: Page) -> str:
         corpus = page.selection.corpus
@@ -114,7 +118,12 @@ class PostPane(Part):
 
     def _subtitle(self, post: Post) -> str:
         marks = len(self._marks.get(post.key, ()))
-        facts = [marks and f"{marks} marked", post.cut_off and "cut off", *_labels(post)]
+        facts = [
+            post.key in self.explorer.read and "read",
+            marks and f"{marks} marked",
+            post.cut_off and "cut off",
+            *_labels(post),
+        ]
         return " · ".join([*(fact for fact in facts if isinstance(fact, str)), f"id {post.source_id}"])
 
     def _notices(self, page: Page) -> list[str]:

@@ -28,6 +28,7 @@ class Shown:
     tags: bool = False
     search: str = ""
     marks: Sequence[Span] = ()
+    masks: Sequence[Span] = ()
 
 
 class PostText(ScrollView, can_focus=True):
@@ -81,8 +82,12 @@ class PostText(ScrollView, can_focus=True):
         if row >= len(self.lines):
             return Strip.blank(self.size.width, base)
         line = self.lines[row]
-        marked = line and any(start < line[-1].end and end > line[0].start for start, end in self.shown.marks)
-        segments = [Segment("▌" if marked else " ", base)]
+        marks = (
+            sum(start < line[-1].end and end > line[0].start for start, end in self.shown.marks)
+            if line
+            else 0
+        )
+        segments = [Segment(" ▌█"[min(marks, 2)], base)]
         for style, glyphs in groupby(line, self._style_of):
             segments.append(Segment("".join(glyph.text for glyph in glyphs), base + style))
         return Strip(segments).adjust_cell_length(self.size.width, base)
@@ -109,6 +114,7 @@ class PostText(ScrollView, can_focus=True):
         shown, colours = self.shown, colours_for(self.app.current_theme.dark)
         strongest_first = [name for name, _ in score_emotions(shown.text).ranked() if name in shown.emotions]
         layers = [(span, Style(bgcolor=colours.marked_background)) for span in shown.marks]
+        layers += [(span, Style(strike=True)) for span in shown.masks]
         for word in self._words:
             # A word with several emotions takes the colour of the one that is strongest in this post.
             emotion = next(name for name in strongest_first if name in word.emotions)

@@ -1,10 +1,14 @@
-"""Markdown for reading. A post's own markup is escaped, so it shows as the text that it is."""
+"""The formats for reading: Markdown and docx. A post's own markup shows as the text that it is."""
 
+import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from disability_affect.analysis.wording import depression_in_words, emotions_in_words, sentiment_in_words
+from disability_affect.export.bundle import Bundle
+from disability_affect.export.fields import excerpt_record
+from disability_affect.export.refi import xml_safe
 from disability_affect.measures import NOT_A_DIAGNOSIS, Depression
 from disability_affect.records import SAMPLE_NOTICE, Excerpt
 from disability_affect.text import one_line, printable
@@ -13,11 +17,36 @@ _INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]")
 _BLOCK_MARKUP = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 
 
-def render(excerpts: Sequence[Excerpt]) -> bytes:
-    blocks = ["# Excerpts", f"Scores are those of the whole post. {NOT_A_DIAGNOSIS}"]
-    if any(excerpt.post.corpus.kind == "sample" for excerpt in excerpts):
-        blocks.append(f"**{SAMPLE_NOTICE}**")
-    for number, excerpt in enumerate(excerpts, start=1):
+def _opening(bundle: Bundle) -> tuple[str, str]:
+    sample = f" {SAMPLE_NOTICE}" * any(post.corpus.kind == "sample" for post in bundle.posts)
+    return (
+        "Posts" if bundle.of_posts else "Excerpts",
+        f"Scores are those of the whole post. {NOT_A_DIAGNOSIS}{sample}",
+    )
+
+
+def render_docx(bundle: Bundle) -> bytes:
+    import docx
+
+    document, output = docx.Document(), io.BytesIO()
+    title, notice = _opening(bundle)
+    document.core_properties.author, document.core_properties.title = "", title
+    document.add_heading(title)
+    document.add_paragraph(notice)
+    for number, excerpt in enumerate(bundle.passages(), start=1):
+        document.add_heading(xml_safe(f"{number}. {one_line(excerpt.post.id)}"), 2)
+        document.add_paragraph(xml_safe(excerpt.quote.replace("\r\n", "\n")), "Quote")
+        document.add_paragraph(
+            xml_safe("\n".join(one_line(f"{name}: {fact}") for name, fact in _facts(excerpt) if fact))
+        )
+    document.save(output)
+    return output.getvalue()
+
+
+def render_markdown(bundle: Bundle) -> bytes:
+    title, notice = _opening(bundle)
+    blocks = [f"# {title}", notice]
+    for number, excerpt in enumerate(bundle.passages(), start=1):
         lines = (_escaped(line.strip()) for line in printable(excerpt.quote).split("\n"))
         blocks += [
             f"## {number}. {_escaped(one_line(excerpt.post.id))}",
@@ -31,6 +60,9 @@ def _facts(excerpt: Excerpt) -> Iterator[tuple[str, str | None]]:
     post = excerpt.post
     yield "Source", f"{post.corpus.name}. {post.corpus.source}"
     yield "Title", post.title
+    record = excerpt_record(excerpt)
+    before, after = record["context_before"], record["context_after"]
+    yield "Context", f"{before}[…]{after}" if before or after else None
     yield "Codes", "; ".join(excerpt.codes)
     yield "Memo", excerpt.memo
     yield "Disability", ", ".join(post.disability) or "not labelled"

@@ -1,0 +1,1 @@
+"""Qualitative coding: excerpts, the codebook, reading lists and masks."""

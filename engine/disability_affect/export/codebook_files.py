@@ -1,0 +1,97 @@
+"""The codebook as CSV and as REFI-QDA .qdc, in both directions."""
+
+import csv
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from disability_affect.errors import StudyError, UsageError, os_reason
+from disability_affect.export.files import write_atomically
+from disability_affect.export.refi import codes_element, xml_bytes
+from disability_affect.ingest.readers.recognise import open_table
+from disability_affect.ingest.readers.rows import CutShort, Malformed, Wanted, cell_text, column_key
+from disability_affect.jobs import Job
+from disability_affect.paths import APP_NAME
+from disability_affect.store.codes import Code, read_codes, save_code
+from disability_affect.store.study import Study
+from disability_affect.store.undo import undoable
+from disability_affect.text import count_of, spreadsheet_safe
+from disability_affect_data import data_file
+
+STARTER_CODES = data_file("starter_codes.csv")
+
+
+def export_codebook(study: Study, path: Path, overwrite: bool = False) -> str:
+    codes = read_codes(study)
+    if path.suffix.lower() not in (".csv", ".qdc"):
+        raise UsageError(f"End {path.name!r} in .csv or .qdc.")
+    if not codes:
+        raise StudyError("The codebook is empty. Code a passage, or add the starter codes.")
+    if path.suffix.lower() == ".qdc":
+        book = ElementTree.Element("CodeBook", xmlns="urn:QDA-XML:codebook:1.0", origin=APP_NAME)
+        book.append(codes_element(codes))
+        content = xml_bytes(book)
+    else:
+        output = io.StringIO(newline="")
+        rows = [
+            ("code", "parent", "description"),
+            *((code.name, code.parent or "", code.description) for code in codes),
+        ]
+        csv.writer(output).writerows(map(spreadsheet_safe, row) for row in rows)
+        content = output.getvalue().encode("utf-8-sig")
+    write_atomically(path, content, overwrite)
+    return f"Saved {count_of(len(codes), 'code')} to {path}"
+
+
+def import_codebook(study: Study, path: Path) -> str:
+    """Adds codes, and fills in what existing ones lack. It overwrites nothing."""
+    incoming = list(_from_qdc(path) if path.suffix.lower() in (".qdc", ".xml") else _from_table(path))
+    with undoable(study, "importing a codebook"):
+        known = {code.name.lower(): code for code in read_codes(study)}
+        for code in incoming:
+            mine = known.get(" ".join(code.name.lower().split()), Code(code.name))
+            save_code(study, code.name, mine.description or code.description, mine.parent or code.parent)
+        return f"Added {count_of(len(read_codes(study)) - len(known), 'code')}."
+
+
+def _from_table(path: Path) -> Iterator[Code]:
+    with open_table(path, Wanted(("code", "name", "tag")), Job()) as table:
+        try:
+            for row in table.rows:
+                if isinstance(row, Malformed):
+                    raise StudyError(f"{table.unit} {row.number}: {row.reason}. No code was imported.")
+                cells = {
+                    column_key(name): _unguarded(cell_text(value).strip())
+                    for name, value in row.cells.items()
+                }
+                if name := cells.get("code") or cells.get("name") or cells.get("tag"):
+                    parent = cells.get("parent") or cells.get("parent_code")
+                    yield Code(name, parent or None, cells.get("description") or cells.get("definition", ""))
+        except CutShort as cut:
+            raise StudyError(f"{cut}. No code was imported.") from cut
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if spreadsheet_safe(cell[1:]) == cell else cell
+
+
+def _from_qdc(path: Path) -> Iterator[Code]:
+    try:
+        codes = ElementTree.parse(path).find("{*}Codes")
+    except OSError as error:
+        raise StudyError(f"Could not read {path}: {os_reason(error)}. Check its name.") from error
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise StudyError(f"{path} is not valid XML ({error}). Export the codebook again.") from error
+    if codes is None:
+        raise StudyError(f"{path} is not a REFI-QDA codebook: it has no Codes.")
+    seen: set[str] = set()
+    waiting: list[tuple[ElementTree.Element, str | None]] = [(codes, None)]
+    for element, parent in waiting:
+        for child in element.findall("{*}Code"):
+            name = child.get("name", "")
+            # Other programs allow one name under two parents.
+            name = f"{parent}: {name}" if name.lower() in seen and parent else name
+            seen.add(name.lower())
+            waiting.append((child, name))
+            yield Code(name, parent, child.findtext("{*}Description") or "")

@@ -1,0 +1,66 @@
+"""The formats with one row an item: CSV, xlsx, JSONL and Parquet."""
+
+import csv
+import io
+import json
+
+from disability_affect.export.bundle import Bundle
+from disability_affect.export.fields import flat_table
+from disability_affect.text import spreadsheet_safe
+
+_LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and an emoji takes two
+_WIDE_COLUMNS = ("quote", "text", "memo", "context_before", "context_after")
+
+
+def render_jsonl(bundle: Bundle) -> bytes:
+    return "".join(json.dumps(record) + "\n" for record in bundle.records()).encode()
+
+
+def render_csv(bundle: Bundle) -> bytes:
+    columns, rows = flat_table(bundle.records(), bundle.posts)
+    output = io.StringIO(newline="")
+    lines: list[list[object]] = [list(columns), *([row.get(name) for name in columns] for row in rows)]
+    csv.writer(output).writerows(
+        [spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in line] for line in lines
+    )
+    return output.getvalue().encode("utf-8-sig")  # Excel needs the BOM
+
+
+def render_parquet(bundle: Bundle) -> bytes:
+    import polars
+
+    columns, rows = flat_table(bundle.records(), bundle.posts)
+    output = io.BytesIO()
+    polars.DataFrame(rows, schema=columns).write_parquet(output)
+    return output.getvalue()
+
+
+def render_xlsx(bundle: Bundle) -> bytes:
+    """Text that is too long for a cell goes on in a further column, such as "text (2)"."""
+    import xlsxwriter
+
+    columns, rows = flat_table(bundle.records(), bundle.posts)
+    for row in rows:
+        for name, text in [
+            (name, cell) for name, cell in row.items() if isinstance(cell, str) and len(cell) > _LONGEST_CELL
+        ]:
+            row[name] = text[:_LONGEST_CELL]
+            for part, start in enumerate(range(_LONGEST_CELL, len(text), _LONGEST_CELL), start=2):
+                row[f"{name} ({part})"], columns[f"{name} ({part})"] = (
+                    text[start : start + _LONGEST_CELL],
+                    str,
+                )
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
+        sheet, wrapped = book.add_worksheet(), book.add_format({"text_wrap": True, "valign": "top"})
+        sheet.freeze_panes(1, 0)
+        for column, name in enumerate(columns):
+            sheet.write_string(0, column, name, book.add_format({"bold": True}))
+            sheet.set_column(column, column, *((60, wrapped) if name in _WIDE_COLUMNS else (16,)))
+            for number, row in enumerate(rows, start=1):
+                if isinstance(cell := row.get(name), str):
+                    # `write` would turn text into formulas and links, and xlsxwriter reads <r>…</r> as XML.
+                    sheet.write_string(number, column, f"{cell} " if cell.startswith("<r>") else cell)
+                elif cell is not None:
+                    sheet.write(number, column, cell)
+    return output.getvalue()

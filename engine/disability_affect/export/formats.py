@@ -1,0 +1,29 @@
+"""A file's ending chooses its format."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from disability_affect.errors import StudyError, UsageError
+from disability_affect.export import data_formats, document_formats, qdpx_format
+from disability_affect.export.bundle import Bundle
+from disability_affect.export.files import write_atomically
+from disability_affect.store.study import Study
+
+FORMATS: dict[str, Callable[[Bundle], bytes]] = {
+    ".csv": data_formats.render_csv,
+    ".xlsx": data_formats.render_xlsx,
+    ".md": document_formats.render_markdown,
+    ".docx": document_formats.render_docx,
+    ".jsonl": data_formats.render_jsonl,
+    ".parquet": data_formats.render_parquet,
+    ".qdpx": qdpx_format.render,
+}
+
+
+def write_export(study: Study, bundle: Bundle, path: Path, overwrite: bool = False) -> None:
+    render = FORMATS.get(path.suffix.lower())
+    if render is None:
+        raise UsageError(f"The file's ending chooses the format. End {path.name!r} in {', '.join(FORMATS)}.")
+    if path.resolve() == study.path.resolve():
+        raise StudyError(f"{path} is the study itself. Choose another name.")
+    write_atomically(path, render(bundle), overwrite)

@@ -1,0 +1,132 @@
+"""A REFI-QDA project, for NVivo, MAXQDA, ATLAS.ti and QualCoder."""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from xml.etree.ElementTree import Element
+
+from disability_affect.export.bundle import Bundle
+from disability_affect.export.fields import flat_table, post_record
+from disability_affect.export.refi import add, codes_element, guid, xml_bytes, xml_safe
+from disability_affect.paths import APP_NAME
+from disability_affect.records import Excerpt
+from disability_affect.store.codes import Code
+
+UNCODED = "marked, no code"  # programs drop a selection that has no coding
+_TYPES = {bool: "Boolean", int: "Integer", float: "Float"}
+_USER = guid("user")
+
+
+def source_text(text: str, basic_plane: bool) -> str:
+    """LF and no BOM, which programs count differently. Only a CRLF changes the length."""
+    text = xml_safe(text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "�"))
+    return re.sub("[\U00010000-\U0010ffff]", "□", text) if basic_plane else text
+
+
+def source_span(excerpt: Excerpt) -> tuple[int, int]:
+    """Half of a CRLF stands for the whole LF."""
+    text = excerpt.post.text
+    return excerpt.start - text.count("\r\n", 0, excerpt.start + 1), excerpt.end - text.count(
+        "\r\n", 0, excerpt.end
+    )
+
+
+def render(bundle: Bundle) -> bytes:
+    project = Element(
+        "Project",
+        xmlns="urn:QDA-XML:project:1.0",
+        name="Disability and affect",
+        origin=APP_NAME,
+        creatingUserGUID=_USER,
+    )
+    add(add(project, "Users"), "User", guid=_USER, name=APP_NAME)
+    codes = list(bundle.codes)
+    if not all(excerpt.codes for excerpt in bundle.excerpts) and UNCODED not in (code.name for code in codes):
+        codes.append(Code(UNCODED))
+    if codes:
+        add(project, "CodeBook").append(codes_element(codes))
+    columns, rows = flat_table([post_record(post) for post in bundle.posts], bundle.posts)
+    variables = {
+        name: _TYPES.get(kind, "Text")
+        for name, kind in columns.items()
+        if name != "text" and any(row.get(name) not in (None, "") for row in rows)
+    }
+    declared = add(project, "Variables")
+    for name, kind in variables.items():
+        add(declared, "Variable", guid=guid("variable", name), name=name, typeOfVariable=kind)
+
+    by_post: dict[int, list[Excerpt]] = defaultdict(list)
+    for excerpt in bundle.excerpts:
+        by_post[excerpt.post.key].append(excerpt)
+    sources, notes, files = add(project, "Sources"), Element("Notes"), {}
+    for post, row in zip(bundle.posts, rows, strict=True):
+        id_ = guid("source", post.id)
+        text = files[id_] = source_text(post.text, bundle.basic_plane)
+        # Some programs make a file of the name.
+        source = add(
+            sources,
+            "TextSource",
+            guid=id_,
+            name=re.sub(r"[/\\]", " ", post.id),
+            plainTextPath=f"internal://{id_}.txt",
+            creatingUser=_USER,
+        )
+        add(source, "Description", post.corpus.source)
+        for excerpt in by_post[post.key]:
+            _add_selection(source, notes, excerpt, text, files)
+        for name, kind in variables.items():
+            if (value := row.get(name)) not in (None, ""):
+                holder = add(source, "VariableValue")
+                add(holder, "VariableRef", targetGUID=guid("variable", name))
+                # xsd:decimal has no exponents.
+                add(
+                    holder,
+                    f"{kind}Value",
+                    {"Float": "{:.10f}", "Boolean": "{:d}"}.get(kind, "{}").format(value),
+                )
+    if len(notes):
+        project.append(notes)
+
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("project.qde", xml_bytes(project))
+        for id_, text in files.items():
+            archive.writestr(f"sources/{id_}.txt", text)
+    return output.getvalue()
+
+
+def _add_selection(
+    source: Element, notes: Element, excerpt: Excerpt, text: str, files: dict[str, str]
+) -> None:
+    start, end = source_span(excerpt)
+    place = (excerpt.post.id, excerpt.start, excerpt.end)
+    selection = add(
+        source,
+        "PlainTextSelection",
+        guid=guid(*place),
+        name=text[start:end],
+        startPosition=start,
+        endPosition=end,
+        creatingUser=_USER,
+    )
+    if excerpt.memo:
+        add(selection, "Description", excerpt.memo)
+    for code in excerpt.codes or [UNCODED]:
+        add(
+            add(selection, "Coding", guid=guid(*place, "coding", code), creatingUser=_USER),
+            "CodeRef",
+            targetGUID=guid("code", code),
+        )
+    if excerpt.memo:  # some programs read the description, and others the note
+        id_ = guid(*place, "memo")
+        files[id_] = source_text(excerpt.memo, basic_plane=False)
+        add(
+            notes,
+            "Note",
+            guid=id_,
+            name=f"Memo {len(notes) + 1}",
+            plainTextPath=f"internal://{id_}.txt",
+            creatingUser=_USER,
+        )
+        add(selection, "NoteRef", targetGUID=id_)

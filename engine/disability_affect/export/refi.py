@@ -1,0 +1,43 @@
+"""What REFI-QDA's codebook and project files share."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from disability_affect.store.codes import Code
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def xml_safe(text: str) -> str:
+    """One character for one."""
+    return _NOT_XML.sub("�", text)
+
+
+def guid(*parts: object) -> str:
+    """The same in every export, so that a program can tell a second import from new material."""
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"disability-affect-tui:{parts!r}"))
+
+
+def add(parent: Element, tag: str, text: str | None = None, /, **attributes: object) -> Element:
+    element = SubElement(parent, tag, {name: xml_safe(str(value)) for name, value in attributes.items()})
+    element.text = text and xml_safe(text)
+    return element
+
+
+def codes_element(codes: Sequence[Code]) -> Element:
+    """`codes` has parents before their children."""
+    elements: dict[str | None, Element] = {None: Element("Codes")}
+    for code in codes:
+        elements[code.name] = add(
+            elements[code.parent], "Code", guid=guid("code", code.name), name=code.name, isCodable="true"
+        )
+        if code.description:
+            add(elements[code.name], "Description", code.description)
+    return elements[None]
+
+
+def xml_bytes(root: Element) -> bytes:
+    indent(root)
+    return b'<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode").encode()
