@@ -16,6 +16,7 @@ PICTURES = {
     "compare": ["f", "b", "down", "e", "e", "enter"],
     "marking": ["v", "m", *"transport; isolation"],
     "summary": ["enter", "x", "2"],
+    "words": ["3"],
 }
 
 

@@ -211,7 +211,7 @@ async def test_every_action_exists_and_is_in_the_help_and_the_palette(db):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
-@pytest.mark.parametrize("tab", ["compare", "summary", "excerpts", "data"])
+@pytest.mark.parametrize("tab", ["compare", "summary", "words", "excerpts", "data"])
 def test_look(tab, size, snap_compare, monkeypatch):
     from disability_affect_tui.app import Explorer
     from support import Driver

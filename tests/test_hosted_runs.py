@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 
 from disability_affect.generate.providers import dispatch
+from disability_affect.store.corpora import find_corpus
+from disability_affect.store.corpus_changes import rename_corpus
+from disability_affect.store.opening import open_study
 from mock_servers import HANG_UP, error, gemini_reply, openai_reply
 from support import exploring
 
@@ -298,6 +301,7 @@ def test_an_edited_design(run, server, cli):
         ("temprature = 1", "Did you mean temperature?"),
         ("template = “Be {person}”", "straight quotes"),
         ('template = "Be {persona} and {activity}"', "must hold {person}"),
+        ("", "is empty"),
         ("repeats = 0", "whole number"),
         ("temperature = nan", "from 0 to 2"),
         ('[personas]\n"Hard of hearing" = "x"', "lower-case"),
@@ -326,7 +330,7 @@ def test_posts_that_sound_like_refusals_are_posts(post):
     assert settled(Answer(post, "m")).outcome == "complete"
 
 
-async def test_the_explorer_offers_no_temperature_and_resumes_after_a_restart(db, server):
+async def test_the_explorer_offers_no_temperature_and_resumes_after_a_restart_and_a_rename(db, server):
     server.script = [error(400, "temperature is fixed"), None, error(402, "no credit")]
     async with exploring(db, (80, 24)) as ui:
         await ui.press("f", "b", "down", "e", "enter", "g", "o")
@@ -339,6 +343,8 @@ async def test_the_explorer_offers_no_temperature_and_resumes_after_a_restart(db
         await ui.until(lambda: "Run without a temperature?" in ui.screen)
         await ui.press("tab", "enter")
         await ui.finish_jobs()
+    with open_study(db) as study:
+        rename_corpus(study, find_corpus(study, "m"), "renamed")
     async with exploring(db, (80, 24)) as ui:
         ui.app.action_show_tab("data")
         await ui.press("l")

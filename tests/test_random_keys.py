@@ -15,7 +15,7 @@ KEYS += ["enter"] * 8 + ["escape"] * 12 + ["tab", "down", "up", "left", "right",
 SIZES = [(80, 24), (120, 40), (200, 60), (40, 12)]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 5])
 async def test_random_keys(seed, db, monkeypatch):
     def no_provider(connection):
         raise StudyError("Random keys may reach no model.")

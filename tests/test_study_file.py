@@ -1,5 +1,8 @@
+import gzip
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -83,3 +86,44 @@ def test_closing_leaves_one_file(db):
     with open_study(db) as study:
         add_corpus(study, "people", ["One."])
     assert [path.name for path in db.parent.iterdir()] == [db.name]
+
+
+def test_a_study_of_format_1_opens_whole(db, cli):
+    def ids(*options):
+        return [post["id"] for post in cli("posts", "--format", "jsonl", *options).lines]
+
+    def exported(*options):
+        cli("export", "out.jsonl", "--force", *options)
+        return json.loads(Path("out.jsonl").read_text())
+
+    db.write_bytes(gzip.decompress((Path(__file__).parent / "studies" / "format-1.duckdb.gz").read_bytes()))
+    assert ids() == ["imported/13", "imported/14", "generated/blindness.emotions.1"]
+    assert (
+        ids("--reading", "read")
+        == ids("--disability", "blindness", "--corpus", "imported")
+        == ["imported/13"]
+    )
+    assert len(ids("--reading", "listed")) == 1
+    excerpt = exported()
+    assert [excerpt[name] for name in ("quote", "context_before", "codes", "memo")] == [
+        "bus",
+        "███ ",
+        ["barriers", "isolation"],
+        "A memo",
+    ]
+    assert list(excerpt["scores"]) == ["vader", "emolex", "depression-light"]
+    assert exported("--sample")["memo"] == "In the sample"
+    assert cli("codes", "--format", "json").json[-1]["parent"] == "Lived experience"
+    funnel = cli("funnel", "imported", "--format", "json").json
+    assert [
+        funnel["rows_read"],
+        funnel["screened"]["keep"],
+        funnel["sampled"],
+        funnel["dropped_in_review"],
+    ] == [3, 1, 3, 1]
+    (run,) = cli("runs", "--format", "json").json
+    assert (run["outcomes"]["blocked"], run["tokens"]["output"], run["status"]) == (1, 400, "unfinished")
+    resumed = cli(
+        "generate", "--model", "openai:a-model", "--corpus", "generated", "--repeats", 2, "--dry-run"
+    ).out
+    assert "70 requests" in resumed and "reading list" in cli("undo").out

@@ -18,6 +18,8 @@ def read_toml(path: Path) -> dict[str, Any]:
             content = file.read(_LARGEST + 1)
         if len(content) > _LARGEST:
             raise StudyError(f"{path} is over a megabyte, far too large for settings. Check the file's name.")
+        if not content.strip():
+            raise StudyError(f"{path} is empty. The `template` command saves a copy to start from.")
         return tomllib.loads(decoded(content).replace("\r\n", "\n").replace("\r", "\n"))
     except OSError as error:
         raise StudyError(f"Could not read {path}: {os_reason(error)}. Check the file's name.") from error

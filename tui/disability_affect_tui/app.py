@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.app import App, ComposeResult, SystemCommand
+from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
@@ -110,6 +111,10 @@ class Explorer(App[None]):
         else:
             self.failure = explain_failure(error)
             self.exit(return_code=1)
+
+    def pop_screen(self) -> AwaitComplete:
+        """Under fast typing, Textual's command palette can close itself twice."""
+        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete.nothing()
 
     def set_view(self, view: View) -> None:
         if view.filter != self.view.filter:

@@ -60,4 +60,5 @@ class RunList(JobForm):
         run = self.table.chosen(self.runs)
         if run is None:
             raise UsageError(_NO_RUNS)
-        return partial(propose_run, self.explorer, Order.from_record(run.order))
+        # Its corpus may have been renamed since.
+        return partial(propose_run, self.explorer, Order.from_record(run.order | {"corpus": run.corpus}))
