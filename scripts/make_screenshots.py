@@ -13,8 +13,8 @@ FOLDER = Path(__file__).resolve().parent.parent / "screenshots"
 SIZE = (120, 32)
 # Each picture is taken after its keys, which follow on from those before.
 PICTURES = {
-    "compare": ["f", "b", "down", "e", "e", "enter"],
-    "marking": ["v", "m", *"transport; isolation"],
+    "compare": ["f", "b", "enter"],
+    "marking": ["v", "m", *"barriers; isolation"],
     "summary": ["enter", "x", "2"],
     "words": ["3"],
 }

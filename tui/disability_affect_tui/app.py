@@ -114,7 +114,7 @@ class Explorer(App[None]):
 
     def pop_screen(self) -> AwaitComplete:
         """Under fast typing, Textual's command palette can close itself twice."""
-        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete.nothing()
+        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete()
 
     def set_view(self, view: View) -> None:
         if view.filter != self.view.filter:

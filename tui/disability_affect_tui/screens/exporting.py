@@ -65,10 +65,10 @@ class Export(Dialog[None]):
         with self.failures_shown():
             items = await to_thread(self._choices[self.what.value or ""])
             self._masks = await to_thread(list, mask_preview(self.explorer.study, items))
-            state = "are masked" if self.mask.value == "on" else "are NOT masked"
+            state = "Masked" if self.mask.value == "on" else "NOT masked"
             posts = [item.post if isinstance(item, Excerpt) else item for item in items]
             lines = [
-                f"{count_of(len(items), 'item')}. {count_of(len(self._masks), 'span')} in their posts {state}."
+                f"{count_of(len(items), 'item')}. {state} in their posts: {count_of(len(self._masks), 'span')}."
             ]
             lines += [f"{SAMPLE_NOTICE} The file says so too."] * any(
                 post.corpus.kind == "sample" for post in posts

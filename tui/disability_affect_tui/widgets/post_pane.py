@@ -124,7 +124,7 @@ class PostPane(Part):
             post.cut_off and "cut off",
             *_labels(post),
         ]
-        return " · ".join([*(fact for fact in facts if isinstance(fact, str)), f"id {post.source_id}"])
+        return " · ".join([f"id {post.source_id}", *(fact for fact in facts if isinstance(fact, str))])
 
     def _notices(self, page: Page) -> list[str]:
         corpus = page.selection.corpus
