@@ -270,3 +270,10 @@ async def test_five_passages_from_both_panes_in_every_format(db, schema):
     assert [sliced for _, sliced in selections(Path("five.qdpx").read_bytes(), schema)] == quotes
     assert all(f"> {quote}" in Path("five.md").read_text("utf-8") for quote in quotes)
     assert json.loads(Path("one.jsonl").read_text())["context_before"] == MASK * 39 + " "
+
+
+async def test_reading_through_the_unread_posts_skips_none(db):
+    make_study(db, people=[f"Post {number}." for number in range(32)])
+    async with exploring(db) as ui:
+        await ui.press("f", *["down"] * 6, "u", "enter", *"j" * 30)
+        assert ui.app.view.filter.reading == ("unread",) and ui.left.post.text == "Post 30."

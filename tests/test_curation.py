@@ -262,3 +262,14 @@ def test_the_documented_precision_of_the_rules(published, cli):
     ]
     right = [posts[id_]["activity"] == name for name, ids in judged["activity"].items() for id_ in ids]
     assert (sum(hits), len(hits), sum(right), len(right)) == (60, 60, 22, 30)
+
+
+def test_the_funnel_adds_up_when_a_file_is_imported_in_parts(dump, cli):
+    for subreddit in ("deaf", "blind"):
+        cli("import", dump, "--corpus", "mine", "--subreddit", subreddit, "--no-score")
+    funnel = cli("funnel", "mine", "--format", "json").json
+    assert (funnel["rows_read"], funnel["imported"], sum(funnel["dropped_on_import"].values())) == (
+        54,
+        16,
+        38,
+    )

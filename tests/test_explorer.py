@@ -128,9 +128,10 @@ async def test_excerpts_can_be_removed_put_back_opened_and_exported(db):
         await ui.press("j", "m", *"bus", "enter", "slash", *"other", "enter")
         ui.app.action_show_tab("excerpts")
         await ui.settle()
-        await ui.press("r")
+        assert "0 of 1 excerpt in the filter" in ui.screen
+        await ui.press("x", "r")
         assert "Nothing is marked" in ui.screen
-        await ui.press("u", "x", "enter")
+        await ui.press("u", "enter")
         assert ui.left.post.id == "people/2" and "1 marked" in ui.screen
         await ui.press("e")
         await ui.type("excerpts.jsonl")
@@ -146,7 +147,7 @@ async def test_summary_follows_the_filter_and_names_its_scorer(published):
         assert all(
             text in ui.screen for text in ("n = 352", "40.3%", "99.7%", "19.7%", "29.5%", "(deproberta")
         )
-        assert "control" not in ui.screen.replace("c controls", "")
+        assert "-control" not in ui.screen
         await ui.press("c", "d", "end", "enter", "f", "down", "e", "enter")
         assert "(depression-light" in ui.screen and ui.screen.count("n = 60") == 6
 

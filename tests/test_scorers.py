@@ -1,3 +1,4 @@
+import random
 import re
 import runpy
 from pathlib import Path
@@ -35,6 +36,18 @@ posts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(GAPS)).map("
 @given(posts | st.text())
 def test_vader_equals_the_library(text):
     assert vars(score_sentiment(text)) == LIBRARY.polarity_scores(text)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_vader_keeps_the_librarys_quirk_around_but(seed):
+    """Among words of valence 1, 1.5, 2 and 3, a rescaled one keeps colliding with another."""
+    words = [
+        word for word, valence in LIBRARY.lexicon.items() if abs(valence) in (1, 1.5, 2, 3) and word.isalpha()
+    ]
+    chance = random.Random(seed)
+    for _ in range(40):
+        text = " ".join(chance.sample([*chance.choices(words, k=30), "but"], 31))
+        assert vars(score_sentiment(text)) == LIBRARY.polarity_scores(text)
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def test_a_newer_study_is_refused_and_an_older_one_is_migrated(db, cli, monkeypa
             migrations, "MIGRATIONS", (*migrations.MIGRATIONS, ("next", "CREATE TABLE t (a INT)"))
         )
         assert "Kept." in cli("posts").out
+    assert "Kept." in cli("--db", "study.format-1.backup.duckdb", "posts").out
     before = db.read_bytes()
     assert "newer release" in cli("score", status=1).err
     assert db.read_bytes() == before

@@ -112,6 +112,7 @@ ACTIONS = (
     Action("app", "W", "widen", "Widen the filter for real posts, a step at a time"),
     Action("app", "d", "choose_depression_scorer", "Choose the depression scorer"),
     Action("app", "p", "load_paper", "Download and load the published study"),
+    Action("app", "B", "back_up", "Save a copy of the study, as a backup or for a notebook"),
     Action("app", "1", "show_tab('compare')", "Go to Compare"),
     Action("app", "2", "show_tab('summary')", "Go to Summary"),
     Action("app", "3", "show_tab('words')", "Go to Words"),

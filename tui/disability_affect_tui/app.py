@@ -22,6 +22,7 @@ from disability_affect.analysis.selecting import depression_scorers, filter_choi
 from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.crash_log import explain_failure
 from disability_affect.export.bundle import citation
+from disability_affect.export.files import back_up
 from disability_affect.filters import Filter
 from disability_affect.ingest.paper import has_paper
 from disability_affect.ingest.paper_files import download_in_words
@@ -36,12 +37,13 @@ from disability_affect_tui.actions import ACTIONS, SCOPES, Action, bindings
 from disability_affect_tui.job_queue import JobQueue, QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.choosing import Choose
-from disability_affect_tui.screens.dialog import Confirm, Dialog, Result
+from disability_affect_tui.screens.dialog import Confirm, Dialog, Result, typed_path
 from disability_affect_tui.screens.exporting import Export, Items
 from disability_affect_tui.screens.filtering import EditFilter, Search
 from disability_affect_tui.screens.generating import StartGeneration
 from disability_affect_tui.screens.importing import start_import
 from disability_affect_tui.screens.pages import about_page, help_page
+from disability_affect_tui.screens.small_form import SmallForm
 from disability_affect_tui.tabs.compare import CompareTab
 from disability_affect_tui.tabs.data import DataTab
 from disability_affect_tui.tabs.excerpts import ExcerptsTab
@@ -259,6 +261,15 @@ class Explorer(App[None]):
             choices["all excerpts"] = lambda: excerpts
         choices["the posts in Compare"] = lambda: posts_of(study, view.pane_selections(study), view.sort)
         self.push_screen(Export(choices))
+
+    def action_back_up(self) -> None:
+        name = {"File": f"{self.study.path.stem}-{time.strftime('%Y-%m-%d-%H%M')}.duckdb"}
+        note = "A notebook can open the copy while you work on. It holds every post in full."
+        self.push_screen(
+            SmallForm(
+                "Copy the study", name, note, "Save", lambda file: back_up(self.study, typed_path(file))
+            )
+        )
 
     async def action_undo(self) -> None:
         with self.failures_shown():

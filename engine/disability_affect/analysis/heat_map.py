@@ -79,10 +79,11 @@ def heat_map_table(selection: Selection, name: str, cells: list[list[Cell]]) -> 
         value = f"{cell.estimate.value:+.2f}" if name == "compound" else percent(cell.estimate.value, 0)
         return value + "*" * (cell.n < SMALL_N)
 
+    estimated = " The labels of real posts are often estimates." * (selection.corpus.kind == "real")
     return ResultTable(
         f"{selection.corpus.name}: {name} ({selection.scorer_for(MEASURES[name])})",
         ["Disability", *(cell.activity for cell in (cells[0] if cells else ()))],
-        f"* marks fewer than {SMALL_N} posts."
+        f"* marks fewer than {SMALL_N} posts.{estimated}"
         if cells
         else "No scored post here has both a disability and an activity.",
         [[row[0].disability, *map(shown, row)] for row in cells],

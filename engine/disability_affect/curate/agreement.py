@@ -10,6 +10,8 @@ from disability_affect.store.curation import import_account, read_decisions, scr
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
+OTHER_SUBREDDIT, OTHER_DATE = FILTERED_OUT = ("in another subreddit", "outside the dates")
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -65,12 +67,14 @@ def agreement(study: Study, corpus: Corpus) -> Agreement:
 def funnel(study: Study, corpus: Corpus) -> dict[str, Any]:
     read, dropped = import_account(study, corpus.key)
     stages = stage_counts(study, corpus.key)
-    if (repeats := read - dropped.total() - corpus.stored) > 0:
-        dropped["a repeated id"] = repeats
+    # A file's account is that of its last import. An earlier one may have kept what the last filtered out.
+    for reason in FILTERED_OUT:
+        dropped[reason] -= max(0, min(dropped[reason], dropped.total() + corpus.stored - read))
+    dropped["a repeated id"] = read - dropped.total() - corpus.stored
     return {
         "corpus": corpus.name,
         "rows_read": max(read, corpus.stored),
-        "dropped_on_import": dict(dropped.most_common()),
+        "dropped_on_import": dict((+dropped).most_common()),
         "imported": corpus.stored,
         **stages,
         "final": corpus.size,

@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from disability_affect.errors import StudyError, os_reason
+from disability_affect.store.copying import copy_study
+from disability_affect.store.study import Study
 
 
 class FileInTheWay(StudyError):
@@ -35,3 +37,9 @@ def write_atomically(path: Path, content: bytes, overwrite: bool = False) -> Non
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def back_up(study: Study, path: Path, overwrite: bool = False) -> str:
+    check_destination(path, overwrite)
+    copy_study(study, path)
+    return f"Saved a copy of the study as {path}"

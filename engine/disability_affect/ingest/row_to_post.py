@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from disability_affect.curate.agreement import OTHER_DATE, OTHER_SUBREDDIT
 from disability_affect.curate.rules import Rules, label_name
 from disability_affect.errors import StudyError
 from disability_affect.ingest.dates import read_date
@@ -62,7 +63,7 @@ class RowReader:
                 fields["id"] = link[2]
         subreddit = _subreddit(fields.get("subreddit", ""))
         if self._subreddits and subreddit not in self._subreddits:
-            return "in another subreddit" if subreddit else "without a subreddit to filter by"
+            return OTHER_SUBREDDIT if subreddit else "without a subreddit to filter by"
         day = read_date(fields["date"], options.date_order) if fields.get("date") else None
         if options.since or options.until:
             if day is None and fields.get("date"):
@@ -73,7 +74,7 @@ class RowReader:
             if day is None:
                 return "without a date to filter by"
             if not (options.since or day) <= day <= (options.until or day):
-                return "outside the dates"
+                return OTHER_DATE
         if is_comment(layout.shape, cells) and not layout.keep_comments:
             return "a comment (--comments keeps them)"
         if any(isinstance(cells.get(key), dict | list) for key in layout.text):

@@ -6,8 +6,10 @@ two ahead, so here they are called on that window alone.
 
 import re
 import string
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
+from heapq import heappush, heappushpop
 from math import copysign
 from typing import Any, NamedTuple
 
@@ -119,10 +121,18 @@ def _valences(tokens: list[str]) -> dict[int, float]:
         window = _Window(tokens[start : index + _TOKENS_AHEAD + 1], some_capitals)
         valences[index] = analyzer.sentiment_valence(0, window, tokens[index], index - start, [])[0]
     if "but" in lowered:
-        # The library finds valences by value here, and so rescales some in the wrong place. The published
-        # scores depend on that, so its own rule is used, on the lexicon words alone.
-        indices = sorted({*valences, lowered.index("but")})
-        words = [lowered[index] for index in indices]
-        rescaled = analyzer._but_check(words, [valences.get(index, 0) for index in indices])
-        valences = dict(zip(indices, rescaled, strict=True))
+        _rescale_around(lowered.index("but"), valences)
     return valences
+
+
+def _rescale_around(but: int, valences: dict[int, float]) -> None:
+    """Halve what comes before "but", and raise what comes after it by half.
+
+    For each word the library rescales the first one with an equal valence, which may be another word. The
+    published scores depend on that. Heaps find that word without the library's scan of the whole list.
+    """
+    holders: dict[float, list[int]] = defaultdict(list)
+    for index, valence in list(valences.items()):
+        first = heappushpop(holders[valence], index)
+        valences[first] = valence * (0.5 if first < but else 1.5)
+        heappush(holders[valences[first]], first)

@@ -9,13 +9,14 @@ import duckdb
 from disability_affect.errors import StudyError, os_reason
 from disability_affect.paths import default_study_path
 from disability_affect.store import migrations
+from disability_affect.store.copying import STORAGE_VERSION, copy_study
 from disability_affect.store.study import Study
 from disability_affect.version import __version__
 
 _CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "memory_limit": "512MB",  # beyond this it spills to disk; the default is most of the machine
-    "storage_compatibility_version": "v1.2.0",  # so that DuckDB 1.x in a notebook can read the file too
+    "storage_compatibility_version": STORAGE_VERSION,
 }
 
 
@@ -65,7 +66,7 @@ def _why_it_will_not_open(path: Path, reason: str) -> str:
         process = f" (process {holder[1]})" if holder else ""
         return (
             f"The study {path} is open in another program{process}. "
-            "Quit that explorer, command or notebook, or choose another study with --db."
+            "Quit that explorer, command or notebook, or press B in that explorer for a copy to use with --db."
         )
     if "not a valid DuckDB" in reason:
         return _not_a_study(path)
@@ -101,6 +102,8 @@ def _format_version(study: Study) -> int:
 
 def _up_to_date(study: Study) -> Study:
     applied = _format_version(study)
+    if applied:
+        copy_study(study, study.path.with_name(f"{study.path.stem}.format-{applied}.backup.duckdb"))
     with study.transaction():
         study.rows(migrations.CREATE_FORMAT_TABLE)
         for version, (name, sql) in enumerate(migrations.MIGRATIONS[applied:], start=applied + 1):

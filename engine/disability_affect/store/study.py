@@ -97,6 +97,11 @@ class Study:
                 self.revision += 1
 
     @contextmanager
+    def no_writes(self) -> Iterator[None]:
+        with self._writing:
+            yield
+
+    @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Several reads that must agree, while a job may be writing."""
         revision = self.revision

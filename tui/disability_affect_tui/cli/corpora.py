@@ -1,4 +1,4 @@
-"""Commands that bring a corpus in from files, and list, rename and delete corpora."""
+"""Commands that bring a corpus in from files, manage the corpora, and back them up."""
 
 import json
 from datetime import datetime
@@ -10,8 +10,8 @@ import typer
 
 from disability_affect.errors import StudyError
 from disability_affect.text import count_of, printable
-from disability_affect_tui.cli.opening import corpus_in
-from disability_affect_tui.cli.options import NoScore, Rules, TextOrJson, Yes
+from disability_affect_tui.cli.opening import corpus_in, existing_study
+from disability_affect_tui.cli.options import Force, NoScore, Rules, TextOrJson, Yes
 from disability_affect_tui.cli.terminal import insist, note, shown_job
 
 
@@ -131,3 +131,13 @@ def delete(context: typer.Context, corpus: str, yes: Yes = False) -> None:
         insist(what_deleting_loses(study, found), "Delete it?", yes)
         delete_corpus(study, found)
     print(f"Deleted {found.name}.")
+
+
+def backup(context: typer.Context, file: Path, force: Force = False) -> None:
+    """Write a copy of the study."""
+    from disability_affect.export.files import back_up
+
+    if not context.obj.exists():
+        raise StudyError(f"There is no study at {context.obj}. Name one with --db.")
+    with existing_study(context, read_only=True) as study:
+        print(back_up(study, file.expanduser(), force))

@@ -18,7 +18,13 @@ from disability_affect.paths import APP_NAME, study_path
 from disability_affect_tui.cli import adding, corpora, curating, excerpting, generating, reading, results
 from disability_affect_tui.cli.terminal import note
 
-app = typer.Typer(name=APP_NAME, rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False)
+app = typer.Typer(
+    name=APP_NAME,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    add_completion=False,
+    context_settings={"max_content_width": 120},
+)
 app.command("import")(corpora.import_files)
 for command in (
     adding.import_paper,
@@ -53,6 +59,7 @@ for command in (
     corpora.corpora,
     corpora.rename,
     corpora.delete,
+    corpora.backup,
     curating.screen,
     curating.sample,
     curating.review,

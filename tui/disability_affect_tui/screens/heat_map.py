@@ -15,6 +15,7 @@ from disability_affect.filters import Selection
 from disability_affect_tui.parts import cell, plain
 from disability_affect_tui.screens.dialog import Dialog, field
 from disability_affect_tui.widgets.picker import Picker
+from disability_affect_tui.widgets.table import fill
 
 _LOW, _HIGH = Color.parse("#f3f7fb"), Color.parse("#5aa2dc")  # black text is legible on all between
 
@@ -58,7 +59,7 @@ class HeatMap(Dialog[None]):
             self._note = f"{table.title}. {table.note} Darker is higher."
             values = [item.estimate.value for row in self._cells for item in row if item.estimate] or [0]
             self.grid.clear(columns=True)
-            self.grid.add_columns(*(cell(column) + " " for column in table.columns))
+            rows = [[cell(column) + " " for column in table.columns]]
             for shown, row in zip(table.rows, self._cells, strict=True):
                 shades = (
                     item.estimate and (item.estimate.value - min(values)) / (max(values) - min(values) or 1)
@@ -72,7 +73,8 @@ class HeatMap(Dialog[None]):
                     text.center(max(8, len(column) + 1))
                     for text, column in zip(shown[1:], table.columns[1:], strict=True)
                 )
-                self.grid.add_row(cell(shown[0]) + " ", *map(Text, texts, styles))
+                rows.append([cell(shown[0]) + " ", *map(Text, texts, styles)])
+            fill(self.grid, rows)
             self.grid.move_cursor(row=0, column=1)
             self.on_data_table_cell_highlighted()
 

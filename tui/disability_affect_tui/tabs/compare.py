@@ -1,6 +1,6 @@
 """Compare: two corpora side by side, a post at a time."""
 
-from asyncio import Lock, to_thread
+from asyncio import to_thread
 from dataclasses import replace
 from typing import ClassVar
 
@@ -11,29 +11,21 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from disability_affect.analysis.explaining import explain
 from disability_affect.analysis.paging import read_page
 from disability_affect.analysis.pairing import closest_posts, match_table
 from disability_affect.analysis.summary import Headline, headline
 from disability_affect.analysis.wording import percent
-from disability_affect.coding.marking import mark
-from disability_affect.curate.labelling import correct, labels_in_words
 from disability_affect.filters import SORTS, Filter, Selection, Sort
 from disability_affect.records import Corpus, Excerpt
 from disability_affect.store.corpora import visible_corpora
-from disability_affect.store.excerpts import marked_spans, masked_spans, set_mask
+from disability_affect.store.excerpts import marked_spans, masked_spans
 from disability_affect.store.matching import position_of
-from disability_affect.store.reading import set_read
 from disability_affect.text import count_of
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.parts import MUTED, plain
-from disability_affect_tui.screens import bulk_coding
 from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
-from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
 from disability_affect_tui.screens.post_list import PostList
-from disability_affect_tui.screens.result_page import ResultPage
-from disability_affect_tui.screens.small_form import SmallForm
-from disability_affect_tui.tabs.tab import ExplorerTab
+from disability_affect_tui.tabs.post_actions import PostActions
 from disability_affect_tui.widgets.bars import Legend
 from disability_affect_tui.widgets.post_pane import Place, PostPane
 
@@ -41,7 +33,7 @@ _LIST_REACH = 400
 _NARROWEST_FOR_TWO = 70
 
 
-class CompareTab(ExplorerTab):
+class CompareTab(PostActions):
     BINDINGS: ClassVar[list[BindingType]] = bindings("compare")
     DEFAULT_CSS = """
     CompareTab {
@@ -61,7 +53,6 @@ class CompareTab(ExplorerTab):
         self.side = 0
         self.headline = Static(classes="headline")
         self._zoomed = False
-        self._saving_read = Lock()
 
     def compose(self) -> ComposeResult:
         yield from (Horizontal(*self.panes), self.headline, Legend())
@@ -112,9 +103,6 @@ class CompareTab(ExplorerTab):
 
     def on_selectable_text_passage_changed(self) -> None:
         self.explorer.redraw_bars()
-
-    async def on_selectable_text_mark_wanted(self) -> None:
-        await self.action_mark()
 
     def action_switch_side(self) -> None:
         self.side = 1 - self.side
@@ -175,67 +163,6 @@ class CompareTab(ExplorerTab):
     def action_choose_emotions(self) -> None:
         self.app.push_screen(ChooseEmotions())
 
-    async def action_labels(self) -> None:
-        study, post = self.explorer.study, self.pane.post
-        if post is None:
-            return
-        shown = {"Disability": ", ".join(post.disability), "Activity": post.activity or ""}
-
-        def save(*typed: str) -> str:
-            changed = (
-                None if new == old else new.split(",") for new, old in zip(typed, shown.values(), strict=True)
-            )
-            correct(study, post, *changed)
-            return "Your labels are saved." if list(typed) != list(shown.values()) else "Nothing was changed."
-
-        note = "\n".join(await to_thread(labels_in_words, study, post))
-        self.app.push_screen(SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
-
-    def action_toggle_read(self) -> None:
-        if post := self.pane.post:
-            self.explorer.read ^= {post.key}
-            self.pane.draw()
-            self.run_worker(self._save_read(post.key))
-
-    async def _save_read(self, key: int) -> None:
-        async with self._saving_read:  # so that the last key pressed is the last one written
-            with self.explorer.failures_shown():
-                await to_thread(set_read, self.explorer.study, key, key in self.explorer.read)
-
-    async def action_copy(self) -> None:
-        if post := self.pane.post:
-            await self.explorer.copy_quote(
-                Excerpt(0, post, *(self.pane.text.passage or (0, len(post.text))), (), "")
-            )
-
-    async def action_mask(self) -> None:
-        post, text = self.pane.post, self.pane.text
-        if post is None or text.passage is None:
-            self.explorer.say("Select the passage first: press v, or drag with the mouse.")
-            return
-        start, end = text.passage
-        covered = any(left <= start and end <= right for left, right in text.shown.masks)
-        with self.explorer.failures_shown():
-            await to_thread(set_mask, self.explorer.study, (post.key, start, end), not covered)
-            text.select(None)
-            self.explorer.say(
-                "The mask is lifted." if covered else "Masked in exports. It is struck through here."
-            )
-
-    def action_code_hits(self) -> None:
-        bulk_coding.code_hits(self.explorer)
-
-    def action_reading_list(self) -> None:
-        bulk_coding.draw_list(self.explorer)
-
-    def action_why(self) -> None:
-        if post := self.pane.post:
-            self.app.push_screen(
-                ResultPage(
-                    f"Why {post.id} got its scores · {post.corpus.source}", lambda _: explain(post).values()
-                )
-            )
-
     async def action_closest(self) -> None:
         post, other = self.pane.post, self.panes[1 - self.side].page
         if post is None or other is None:
@@ -254,19 +181,6 @@ class CompareTab(ExplorerTab):
         self.side = side
         self.pane.heading_for = place
         self.explorer.action_show_tab("compare")
-
-    def action_select(self) -> None:
-        self.pane.text.select_first_visible_sentence()
-
-    async def action_mark(self) -> None:
-        post, text = self.pane.post, self.pane.text
-        if post is None:
-            self.explorer.say("There is no post in this pane to mark.")
-            return
-        with self.explorer.failures_shown():
-            excerpt = await to_thread(mark, self.explorer.study, post, text.passage or (0, len(post.text)))
-            text.select(None)
-            self.app.push_screen(ExcerptNotes(excerpt))
 
     async def open_excerpt(self, excerpt: Excerpt) -> None:
         study, post = self.explorer.study, excerpt.post
@@ -288,7 +202,8 @@ class CompareTab(ExplorerTab):
         self.explorer.action_show_tab("compare")
 
     def _move_to(self, position: int) -> None:
-        if not self.pane.move_to(position):
+        # Loading ahead goes by the current post, so a list that shrinks as it is read skips nothing.
+        if not self.pane.move_to(position) or (self.pane.nears_the_edge and not self.is_loading):
             self.reload()
 
     def _go_to(self, place: Place) -> None:

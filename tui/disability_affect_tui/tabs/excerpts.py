@@ -69,9 +69,7 @@ class ExcerptsTab(ExplorerTab):
             chosen_excerpts, study, view.filter, codes, False, view.depression_scorer
         )
         coded = f", coded {view.code} (c changes that)" if codes else ""
-        overview = (
-            f"{len(self.excerpts):,} of {count_of(len(everything), 'excerpt')} match the filter{coded}."
-        )
+        overview = f"{len(self.excerpts):,} of {count_of(len(everything), 'excerpt')} in the filter{coded}."
         if left_out:
             overview += f" {left_out} more from the sample are kept apart: `export --sample` writes those."
         self.overview.update(

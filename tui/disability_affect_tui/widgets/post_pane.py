@@ -17,6 +17,8 @@ from disability_affect_tui.parts import Part, plain
 from disability_affect_tui.widgets.post_text import Shown
 from disability_affect_tui.widgets.selectable_text import SelectableText
 
+_LOOK_AHEAD = 10
+
 
 @dataclass(frozen=True)
 class Place:
@@ -59,6 +61,12 @@ class PostPane(Part):
     @property
     def post(self) -> Post | None:
         return self.page.posts.get(self.position) if self.page else None
+
+    @property
+    def nears_the_edge(self) -> bool:
+        """Whether the loaded posts are about to run out."""
+        page, near = self.page, (self.position - _LOOK_AHEAD, self.position + _LOOK_AHEAD)
+        return page is not None and any(0 <= place < page.total and place not in page.posts for place in near)
 
     def place_in(self, selection: Selection, sort: Sort) -> Place:
         """Where the reader should be once this selection is loaded."""

@@ -12,6 +12,13 @@ from disability_affect_tui.parts import cell
 Item = TypeVar("Item")
 
 
+def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]]) -> None:
+    """The first row is the header. DataTable measures columns late, and may draw them too narrow meanwhile."""
+    for heading, *cells in zip(*rows, strict=True):
+        table.add_column(heading, width=max(text.cell_len for text in (heading, *cells)))
+    table.add_rows(rows[1:])
+
+
 class Table(DataTable[Text]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "cursor_down", show=False),
@@ -30,8 +37,7 @@ class Table(DataTable[Text]):
         self.shown = rows
         cursor, scroll = self.cursor_row, self.scroll_y
         self.clear(columns=True)
-        self.add_columns(*self._headings)
-        self.add_rows([cell(value) for value in row] for row in rows)
+        fill(self, [[cell(value) for value in row] for row in (self._headings, *rows)])
         self.scroll_y = self.scroll_target_y = scroll
         self.move_cursor(row=min(cursor, len(rows) - 1))
 

@@ -1,0 +1,40 @@
+"""Copying an open study. DuckDB must do it: reading the live file would drop its lock and miss its .wal."""
+
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from disability_affect.errors import StudyError, os_reason
+from disability_affect.store.study import Study
+
+STORAGE_VERSION = "v1.2.0"  # so that DuckDB 1.x in a notebook can read a study too
+
+
+def copy_study(study: Study, path: Path) -> None:
+    """A consistent copy, whole or not at all. Jobs wait for it to finish."""
+    if path.resolve() == study.path.resolve():
+        raise StudyError(f"{path} is the study itself. Choose another name.")
+    partial = path.absolute().with_name(f".{uuid.uuid4().hex}.partial")
+    source = study.value("SELECT current_database()").replace('"', '""')
+    destination = str(partial).replace("'", "''")
+    try:
+        with study.no_writes():
+            study.rows(
+                f"ATTACH '{destination}' AS __copy (TYPE duckdb, READ_WRITE, STORAGE_VERSION '{STORAGE_VERSION}')"
+            )
+            try:
+                study.rows(f'COPY FROM DATABASE "{source}" TO __copy')
+                study.rows("CHECKPOINT __copy")
+            finally:
+                study.rows("DETACH __copy")
+        Path(f"{path}.wal").unlink(missing_ok=True)  # it would belong to the file that is replaced
+        partial.replace(path)
+    except (StudyError, OSError) as error:
+        reason = os_reason(error) if isinstance(error, OSError) else error.__cause__
+        raise StudyError(
+            f"Could not write the copy {path} ({reason}). Make room, or choose another place."
+        ) from error
+    finally:
+        for leftover in (partial, Path(f"{partial}.wal")):
+            with suppress(OSError):
+                leftover.unlink()

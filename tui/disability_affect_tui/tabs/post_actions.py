@@ -1,0 +1,103 @@
+"""What a reader can do with the post in front of them: mark, mask, copy, label and question it."""
+
+from asyncio import Lock, to_thread
+
+from disability_affect.analysis.explaining import explain
+from disability_affect.coding.marking import mark
+from disability_affect.curate.labelling import correct, labels_in_words
+from disability_affect.records import Excerpt
+from disability_affect.store.excerpts import set_mask
+from disability_affect.store.reading import set_read
+from disability_affect_tui.screens import bulk_coding
+from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
+from disability_affect_tui.screens.result_page import ResultPage
+from disability_affect_tui.screens.small_form import SmallForm
+from disability_affect_tui.tabs.tab import ExplorerTab
+from disability_affect_tui.widgets.post_pane import PostPane
+
+
+class PostActions(ExplorerTab):
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._saving_read = Lock()
+
+    @property
+    def pane(self) -> PostPane:
+        raise NotImplementedError
+
+    async def action_labels(self) -> None:
+        study, post = self.explorer.study, self.pane.post
+        if post is None:
+            return
+        shown = {"Disability": ", ".join(post.disability), "Activity": post.activity or ""}
+
+        def save(*typed: str) -> str:
+            changed = (
+                None if new == old else new.split(",") for new, old in zip(typed, shown.values(), strict=True)
+            )
+            correct(study, post, *changed)
+            return "Your labels are saved." if list(typed) != list(shown.values()) else "Nothing was changed."
+
+        note = "\n".join(await to_thread(labels_in_words, study, post))
+        self.app.push_screen(SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
+
+    def action_toggle_read(self) -> None:
+        if post := self.pane.post:
+            self.explorer.read ^= {post.key}
+            self.pane.draw()
+            self.run_worker(self._save_read(post.key))
+
+    async def _save_read(self, key: int) -> None:
+        async with self._saving_read:  # so that the last key pressed is the last one written
+            with self.explorer.failures_shown():
+                await to_thread(set_read, self.explorer.study, key, key in self.explorer.read)
+
+    async def action_copy(self) -> None:
+        if post := self.pane.post:
+            await self.explorer.copy_quote(
+                Excerpt(0, post, *(self.pane.text.passage or (0, len(post.text))), (), "")
+            )
+
+    async def action_mask(self) -> None:
+        post, text = self.pane.post, self.pane.text
+        if post is None or text.passage is None:
+            self.explorer.say("Select the passage first: press v, or drag with the mouse.")
+            return
+        start, end = text.passage
+        covered = any(left <= start and end <= right for left, right in text.shown.masks)
+        with self.explorer.failures_shown():
+            await to_thread(set_mask, self.explorer.study, (post.key, start, end), not covered)
+            text.select(None)
+            self.explorer.say(
+                "The mask is lifted." if covered else "Masked in exports. It is struck through here."
+            )
+
+    def action_code_hits(self) -> None:
+        bulk_coding.code_hits(self.explorer)
+
+    def action_reading_list(self) -> None:
+        bulk_coding.draw_list(self.explorer)
+
+    def action_why(self) -> None:
+        if post := self.pane.post:
+            self.app.push_screen(
+                ResultPage(
+                    f"Why {post.id} got its scores · {post.corpus.source}", lambda _: explain(post).values()
+                )
+            )
+
+    def action_select(self) -> None:
+        self.pane.text.select_first_visible_sentence()
+
+    async def action_mark(self) -> None:
+        post, text = self.pane.post, self.pane.text
+        if post is None:
+            self.explorer.say("There is no post in this pane to mark.")
+            return
+        with self.explorer.failures_shown():
+            excerpt = await to_thread(mark, self.explorer.study, post, text.passage or (0, len(post.text)))
+            text.select(None)
+            self.app.push_screen(ExcerptNotes(excerpt))
+
+    async def on_selectable_text_mark_wanted(self) -> None:
+        await self.action_mark()
