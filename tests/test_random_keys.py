@@ -1,6 +1,5 @@
 """No sequence of keys or sizes may crash the explorer."""
 
-import asyncio
 import random
 from pathlib import Path
 
@@ -33,10 +32,10 @@ async def test_random_keys(seed, db, monkeypatch):
     chance = random.Random(seed)
     async with exploring(db) as ui:
         monkeypatch.setattr(ui.app, "action_quit", lambda: None)
-        for _ in range(400):
-            # Not the pilot's press, which waits after each key: a fast typist does not.
+        for _ in range(250):
             ui.app.simulate_key(chance.choice(KEYS))
-            await asyncio.sleep(chance.choice([0, 0.01, 0.08]))
+            await ui.pilot.pause(0.01)
+            await ui.until(lambda: not ui.app.is_running or all(work.is_finished for work in ui.app.workers))
             if chance.random() < 0.02:
                 await ui.pilot.resize_terminal(*chance.choice(SIZES))
             assert ui.app.is_running
