@@ -40,10 +40,6 @@ def current_scorers(study: Study) -> dict[ScorerId, int]:
     return {ScorerId(name, version, measure): key for name, version, measure, key in rows}
 
 
-def current_scorer(study: Study, name: str) -> ScorerId | None:
-    return next((scorer for scorer in current_scorers(study) if scorer.name == name), None)
-
-
 def scores_by(study: Study, name: str, measure: Measure) -> str:
     """A subquery for the current scores of one scorer. It is empty if that scorer never ran."""
     key = next((key for scorer, key in current_scorers(study).items() if scorer.name == name), 0)
