@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+# pip does this for every package but an editable one, and it shortens the first start.
+COMPILE := $(BIN)/python -m compileall -q engine tui
 
 .PHONY: run test test-models test-gptq lint screenshots bench
 
@@ -39,8 +41,10 @@ $(BIN)/python:
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[models]'
+	@$(COMPILE)
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[models,dev]'
+	@$(COMPILE)
 	@touch $@ $(VENV)/.installed

@@ -9,14 +9,27 @@ from disability_affect.text import sentence_spans
 from disability_affect_data import data_file
 
 MEAN_WORDS = 230
+_SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+_RARE_WORDS = 2_000_000
+
+
+def _rare_word(rank: int) -> str:
+    return "q" + "".join(_SYLLABLES[rank // len(_SYLLABLES) ** place % len(_SYLLABLES)] for place in range(4))
 
 
 def seeded_posts(count: int, seed: int = 0) -> Iterator[str]:
+    """Each sentence gets a made-up word, by Zipf's law: the sample's small vocabulary would flatter a cache."""
     posts = tomllib.loads(data_file("sample_stand_ins.toml").read_text("utf-8"))["posts"]
     posts += json.loads(data_file("sample_generated.json").read_text("utf-8"))["posts"]
-    sentences = [post["text"][start:end] for post in posts for start, end in sentence_spans(post["text"])]
-    sentences_a_post = MEAN_WORDS * len(sentences) / sum(len(sentence.split()) for sentence in sentences)
+    sentences = [
+        post["text"][start:end].split() for post in posts for start, end in sentence_spans(post["text"])
+    ]
+    sentences_a_post = MEAN_WORDS * len(sentences) / sum(len(words) + 1 for words in sentences)
     chance = random.Random(seed)
     for number in range(count):
-        length = round(sentences_a_post * chance.uniform(0.3, 1.7))
-        yield " ".join([*chance.choices(sentences, k=length), f"Day {number}."])
+        words: list[str] = []
+        for sentence in chance.choices(sentences, k=round(sentences_a_post * chance.uniform(0.3, 1.7))):
+            at = len(words) + int(chance.random() * len(sentence))
+            words += sentence
+            words.insert(at, _rare_word(int(_RARE_WORDS ** chance.random())))
+        yield " ".join([*words, f"Day {number}."])

@@ -154,7 +154,7 @@ def test_kappa_equals_statsmodels(raters):
     ],
 )
 def test_only_self_descriptions_count(text, names):
-    assert read_rules().labels(text)[0].values == names
+    assert read_rules().labels([text])[0][0].values == names
 
 
 def test_labels_show_their_origin_and_a_correction_lasts(cli, server):

@@ -26,6 +26,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def folded(text: str) -> str:
+    """In lower case with straight apostrophes, one character for one."""
+    return text.replace("İ", "I").lower().replace("’", "'")
+
+
 def storable(text: str) -> str:
     """Half a surrogate pair has no UTF-8 form, so it is the one thing that a study cannot keep."""
     try:

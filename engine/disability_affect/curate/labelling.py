@@ -1,33 +1,57 @@
 """Giving posts a disability and an activity: from their source, by rules, by a model, or by the user."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import chain, islice
+from typing import TypeVar
 
 from disability_affect.curate.asking import ask_about, post_for_prompt
 from disability_affect.curate.rules import Rules, label_name
 from disability_affect.errors import StudyError
 from disability_affect.generate.design import paper_design
 from disability_affect.generate.providers.provider import Provider
+from disability_affect.helpers import Helpers
 from disability_affect.jobs import Job
 from disability_affect.records import Corpus, Label, NewPost, Post
 from disability_affect.store.curation import screening_of
-from disability_affect.store.labels import add_labels, labels_of, unlabelled_keys, winning
+from disability_affect.store.labels import add_labels, in_force, labels_of, unlabelled_keys, winning
 from disability_affect.store.posts import read_posts
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
+AnyPost = TypeVar("AnyPost", bound=NewPost)
 _POSTS_A_COMMIT = 2000
 
 
-def source_labels(post: NewPost, rules: Rules) -> tuple[NewPost, list[Label]]:
-    """The labels that come with a row, and its post with them applied."""
+def with_labels(post: NewPost, rules: Rules, estimated: Sequence[Label]) -> tuple[NewPost, list[Label]]:
+    """A new post with its labels applied, and those labels: the ones from its row, and the `estimated` ones."""
     labels = [Label("disability", "file", post.disability, "")] if post.disability else []
     labels += [Label("activity", "file", (post.activity,), "")] if post.activity else []
     if name := rules.subreddits.get(post.subreddit or ""):
         labels.append(Label("disability", "subreddit", (name,), f"r/{post.subreddit}"))
-        post = replace(post, disability=post.disability or (name,))
-    return post, labels
+    labels += estimated
+    disability, activity = in_force(labels, post.disability, post.activity)
+    return replace(post, disability=tuple(disability), activity=activity), labels
+
+
+def estimated_labels(
+    batches: Iterator[list[AnyPost]], rules: Rules, job: Job
+) -> Generator[tuple[list[AnyPost], list[list[Label]]]]:
+    """Each batch, with what the rules make of each of its posts."""
+    waiting: deque[list[AnyPost]] = deque()
+    opening = list(islice(batches, 2))
+
+    def texts() -> Iterator[list[str]]:
+        for batch in chain(opening, batches):
+            waiting.append(batch)
+            yield [post.with_title for post in batch]
+
+    with Helpers(job) as helpers:
+        for labels in helpers.map(rules.labels, texts(), sum(map(len, opening))):
+            yield waiting.popleft(), labels
 
 
 def require_real(corpus: Corpus) -> None:
@@ -40,16 +64,21 @@ def require_real(corpus: Corpus) -> None:
 def label_by_rules(study: Study, corpus: Corpus, rules: Rules, job: Job, only_new: bool = False) -> str:
     keys = unlabelled_keys(study, corpus.key, "rule" if only_new else None)
     job.begin("Labelling", len(keys))
-    for start in range(0, len(keys), _POSTS_A_COMMIT):
-        labels = []
-        for post in read_posts(study, keys[start : start + _POSTS_A_COMMIT], with_scores=False):
-            labels += [(post.key, label) for label in rules.labels(post.with_title)]
-            if post.subreddit and not only_new:  # the table of subreddits may have been edited too
-                names = tuple(filter(None, [rules.subreddits.get(post.subreddit)]))
-                labels.append((post.key, Label("disability", "subreddit", names, f"r/{post.subreddit}")))
-            job.advance()
+    batches = (
+        read_posts(study, keys[start : start + _POSTS_A_COMMIT], with_scores=False)
+        for start in range(0, len(keys), _POSTS_A_COMMIT)
+    )
+    with closing(estimated_labels(batches, rules, job)) as estimates:
+        for posts, estimated in estimates:
+            labels = []
+            for post, found in zip(posts, estimated, strict=True):
+                labels += [(post.key, label) for label in found]
+                if post.subreddit and not only_new:  # the table of subreddits may have been edited too
+                    names = tuple(filter(None, [rules.subreddits.get(post.subreddit)]))
+                    labels.append((post.key, Label("disability", "subreddit", names, f"r/{post.subreddit}")))
+            add_labels(study, labels)
+            job.advance(len(posts))
             job.check()
-        add_labels(study, labels)
     return f"Labelled {count_of(len(keys), 'post')} by the rules."
 
 
@@ -85,11 +114,11 @@ def correct(
 def labels_in_words(study: Study, post: Post) -> list[str]:
     """Each label with its origin and its evidence."""
     labels = labels_of(study, [post.key]).get(post.key, [])
-    in_force = winning(labels)
+    winners = winning(labels)
     lines = [
         f"{label.facet.capitalize()} {', '.join(label.values or ()) or 'none'}, from the {label.origin}"
         + (f": {label.evidence}" if label.evidence else "")
-        + ("" if label in in_force else " (overridden)")
+        + ("" if label in winners else " (overridden)")
         for label in labels
         if label.values or (label.origin == "user" and label.values is not None)
     ]

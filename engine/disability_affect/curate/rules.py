@@ -1,18 +1,22 @@
 """Editable rules that estimate, offline, what disability an author says they have and what a post does."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from disability_affect.errors import StudyError
 from disability_affect.records import Label
 from disability_affect.settings_files import check_keys, read_toml
-from disability_affect.text import one_line
+from disability_affect.text import folded, one_line, storable
 from disability_affect_data import data_file
 
 _LOOK_BACK = 220  # characters, which is room for a list of diagnoses
 _WORDS_BETWEEN = {"is": 6, "has": 22}
+_WORD_START, _WORD_END = r"\b", r"(?![\w'])"
+_COMMON_SYNTAX = re.compile(r"(?:\(\?:|\((?!\?)|\\[.?!-]|\[\^?[\w.!?' ]+\]|[\w ',|)?*+.!-])*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _AS_A = re.compile(r"\b(?:as an?|being(?: an?)?)\s+(?:\S+\s+){0,2}$")
 _AS_SOMEONE_WITH = re.compile(
@@ -35,7 +39,18 @@ def _any_of(words: Iterable[str], are_patterns: bool = False) -> re.Pattern[str]
         patterns = [re.sub(r"(?<!\\)[^\\]", lambda letter: letter[0].lower(), word) for word in words]
     else:
         patterns = [re.escape(word.lower()) for word in sorted(words, key=len, reverse=True)]
-    return re.compile(rf"\b(?:{'|'.join(patterns) or '(?!)'})(?![\w'])")
+    return re.compile(f"{_WORD_START}(?:{'|'.join(patterns) or '(?!)'}){_WORD_END}")
+
+
+def _may_match(cues: re.Pattern[str], texts: list[str]) -> list[bool]:
+    """Polars rules out most texts fifty times as fast as `re`, given syntax that both read alike."""
+    import polars
+
+    bare = cues.pattern.removeprefix(_WORD_START).removesuffix(_WORD_END).replace("\\ ", " ")
+    if _COMMON_SYNTAX.fullmatch(bare):
+        with suppress(polars.exceptions.ComputeError):
+            return polars.Series(texts, dtype=polars.String).str.contains(bare).to_list()
+    return [True] * len(texts)
 
 
 class Rules:
@@ -64,10 +79,19 @@ class Rules:
             names += [name for name, _ in meanings] if meanings else [label_name(part)]
         return tuple(dict.fromkeys(names))
 
-    def labels(self, text: str) -> list[Label]:
-        # One character for one, so that the evidence can be cut from the text as it was written.
-        plain = text.replace("İ", "I").lower().replace("’", "'")
-        return [self._disability(text, plain), self._activity(text, plain)]
+    def labels(self, texts: Sequence[str]) -> list[list[Label]]:
+        """A disability label and an activity label for each text."""
+        plain = [folded(storable(text)) for text in texts]
+        possible = zip(
+            *(_may_match(cues, plain) for cues in (self._words, *self.activities.values())), strict=True
+        )
+        return [
+            [
+                self._disability(text, lowered if has_word else ""),
+                self._activity(text, lowered, compress(self.activities, has_cues)),
+            ]
+            for text, lowered, (has_word, *has_cues) in zip(texts, plain, possible, strict=True)
+        ]
 
     def _disability(self, text: str, plain: str) -> Label:
         evidence: dict[str, str] = {}
@@ -112,10 +136,10 @@ class Rules:
             else opening.start()
         )
 
-    def _activity(self, text: str, plain: str) -> Label:
+    def _activity(self, text: str, plain: str, names: Iterable[str]) -> Label:
         found = {
-            name: [text[slice(*cue.span())] for cue in cues.finditer(plain)]
-            for name, cues in self.activities.items()
+            name: [text[slice(*cue.span())] for cue in self.activities[name].finditer(plain)]
+            for name in names
         }
         best = max(found, key=lambda name: len(found[name]), default=None)
         if best is None or not found[best]:

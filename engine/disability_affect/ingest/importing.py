@@ -3,12 +3,12 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from disability_affect.curate.labelling import label_by_rules, source_labels
+from disability_affect.curate.labelling import estimated_labels, label_by_rules, with_labels
 from disability_affect.curate.rules import Rules, read_rules
 from disability_affect.errors import StudyError
 from disability_affect.ingest.import_options import ImportOptions
@@ -17,7 +17,7 @@ from disability_affect.ingest.readers.recognise import open_table
 from disability_affect.ingest.readers.rows import CutShort, Malformed, Row, Table, cell_text
 from disability_affect.ingest.row_to_post import TOO_LONG, RowReader
 from disability_affect.jobs import Job
-from disability_affect.records import Corpus, NewPost
+from disability_affect.records import Corpus, Label, NewPost
 from disability_affect.score.runner import run_default_scorers
 from disability_affect.store.corpora import check_corpus_name, ensure_corpus, find_corpus
 from disability_affect.store.curation import record_import, refresh_exclusions
@@ -146,31 +146,20 @@ def _failing(cut: CutShort) -> Iterator[Row]:
 def _import_file(
     study: Study, corpus: Corpus, path: Path, options: ImportOptions, rules: Rules, job: Job
 ) -> FileReport:
-    report, batch, size = FileReport(path), list[NewPost](), 0
+    report = FileReport(path)
     with _recognised(path, options, job) as (table, layout, sample, rest):
-        reader, fingerprint = RowReader(layout, options, rules), hashlib.sha256()
-        try:
-            for item in chain(sample, rest):
-                post = "malformed" if isinstance(item, Malformed) else reader.post(item)
-                if isinstance(post, str):
-                    report.dropped[post] += 1
-                    problem = item.reason if isinstance(item, Malformed) else post if post == TOO_LONG else ""
-                    if problem and len(report.problems) < _PROBLEMS_LISTED:
-                        report.problems.append(f"{table.unit} {item.number}: {problem}")
-                    if problem.endswith("the file is cut short"):
-                        report.cut_short = f"{table.unit} {item.number} is not whole"
-                    continue
-                batch.append(post)
-                size += len(post.text) + len(post.extra or "")
-                if len(batch) >= _POSTS_A_COMMIT or size >= _CHARACTERS_A_COMMIT:
-                    _save(study, corpus, batch, rules, report)
-                    batch, size = [], 0
-                    job.check()
-        except CutShort as cut:
-            report.cut_short = str(cut)
-        _save(study, corpus, batch, rules, report)
+        batches = _batches(chain(sample, rest), RowReader(layout, options, rules), table.unit, report)
+        unlabelled = ((batch, [list[Label]()] * len(batch)) for batch in batches)
+        estimates = estimated_labels(batches, rules, job) if corpus.kind == "real" else unlabelled
+        with closing(estimates):
+            for posts, estimated in estimates:
+                labelled = [
+                    with_labels(post, rules, found) for post, found in zip(posts, estimated, strict=True)
+                ]
+                _save(study, corpus, labelled, report)
+                job.check()
         # A file is known by its first row, so a whole copy replaces the account of one that was cut short.
-        fingerprint.update(
+        fingerprint = hashlib.sha256(
             storable(cell_text(next(item.cells for item in sample if isinstance(item, Row)))).encode()
         )
     if stored := find_corpus(study, corpus.name):
@@ -179,12 +168,37 @@ def _import_file(
     return report
 
 
-def _save(study: Study, corpus: Corpus, posts: list[NewPost], rules: Rules, report: FileReport) -> None:
-    if not posts:
-        return
+def _batches(
+    rows: Iterator[Row | Malformed], reader: RowReader, unit: str, report: FileReport
+) -> Iterator[list[NewPost]]:
+    batch, size = list[NewPost](), 0
+    try:
+        for item in rows:
+            post = "malformed" if isinstance(item, Malformed) else reader.post(item)
+            if isinstance(post, str):
+                report.dropped[post] += 1
+                problem = item.reason if isinstance(item, Malformed) else post if post == TOO_LONG else ""
+                if problem and len(report.problems) < _PROBLEMS_LISTED:
+                    report.problems.append(f"{unit} {item.number}: {problem}")
+                if problem.endswith("the file is cut short"):
+                    report.cut_short = f"{unit} {item.number} is not whole"
+                continue
+            batch.append(post)
+            size += len(post.text) + len(post.extra or "")
+            if len(batch) >= _POSTS_A_COMMIT or size >= _CHARACTERS_A_COMMIT:
+                yield batch
+                batch, size = [], 0
+    except CutShort as cut:
+        report.cut_short = str(cut)
+    if batch:
+        yield batch
+
+
+def _save(
+    study: Study, corpus: Corpus, labelled: list[tuple[NewPost, list[Label]]], report: FileReport
+) -> None:
     with study.transaction():
         corpus_key = ensure_corpus(study, corpus)
-        labelled = [source_labels(post, rules) for post in posts]
         added = add_posts(study, corpus_key, [post for post, _ in labelled])
         labels, repeated = [], []
         for post, found in labelled:
@@ -194,7 +208,7 @@ def _save(study: Study, corpus: Corpus, posts: list[NewPost], rules: Rules, repo
                 repeated.append(post)
         add_labels(study, labels, already_applied=True)
         texts = texts_by_source_id(study, corpus_key, [post.source_id for post in repeated])
-    report.kept += len(posts) - len(repeated)
+    report.kept += len(labelled) - len(repeated)
     report.dropped.update(
         _ALREADY_THERE if texts.get(post.source_id) == storable(post.text) else _ID_TAKEN for post in repeated
     )

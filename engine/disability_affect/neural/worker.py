@@ -4,7 +4,6 @@ import json
 import os
 import queue
 import re
-import signal
 import sys
 import threading
 import traceback
@@ -13,6 +12,7 @@ from dataclasses import asdict
 from typing import Any
 
 from disability_affect.errors import StudyError
+from disability_affect.helpers import step_back
 from disability_affect.neural import checkpoints
 
 Send = Callable[[str, object], None]
@@ -52,9 +52,7 @@ class Worker:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    if hasattr(os, "nice"):
-        os.nice(10)  # the reader comes first
+    step_back()
     # Libraries print, so the replies get a descriptor of their own.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

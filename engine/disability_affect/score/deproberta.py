@@ -27,6 +27,7 @@ _LOADING_SECONDS = 10
 @dataclass(frozen=True)
 class Deproberta:
     checkpoint: model_files.Checkpoint
+    posts_at_once: int = 1000
 
     @classmethod
     def find(cls, model: str, job: Job) -> "Deproberta":

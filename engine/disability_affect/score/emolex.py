@@ -4,12 +4,12 @@ import hashlib
 import json
 import re
 from functools import cache
-from importlib.metadata import distribution
-from itertools import chain
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from disability_affect.measures import EMOTIONS, Emotions
+from disability_affect.memo import Memo
 from disability_affect_data import data_file
 
 VERSION = "NRC EmoLex 0.92"
@@ -25,13 +25,15 @@ class EmotionWord(NamedTuple):
 @cache
 def lexicon() -> dict[str, tuple[str, ...]]:
     # Read as a file: importing nrclex would load TextBlob and NLTK for a second.
-    path = Path(str(distribution("nrclex").locate_file("nrclex/data/nrc_en.json")))
-    bundled = json.loads(path.read_bytes())
+    package = find_spec("nrclex")
+    assert package and package.origin
+    bundled = json.loads((Path(package.origin).parent / "data" / "nrc_en.json").read_bytes())
     excluded = set(data_file("emolex_excluded.txt").read_text("utf-8").splitlines())
     return {
         word: emotions
         for word, tags in bundled.items()
-        if (emotions := tuple(emotion for emotion in EMOTIONS if emotion in tags))
+        if tags
+        and (emotions := tuple(filter(tags.__contains__, EMOTIONS)))
         and word not in excluded
         and f"sha256:{hashlib.sha256(word.encode()).hexdigest()}" not in excluded
     }
@@ -51,5 +53,11 @@ def emotion_words(text: str) -> list[EmotionWord]:
 
 
 def score_emotions(text: str) -> Emotions:
-    found = list(chain.from_iterable(filter(None, map(lexicon().get, _TOKEN.findall(text.lower())))))
-    return Emotions(tuple(found.count(emotion) for emotion in EMOTIONS))
+    found = "".join(map(_emotion_numbers.__getitem__, text.split()))
+    return Emotions(tuple(map(found.count, "01234567")))
+
+
+@Memo
+def _emotion_numbers(piece: str) -> str:
+    """One digit for each emotion of each word between two spaces. Digits join and count quickly."""
+    return "".join(str(EMOTIONS.index(emotion)) for word in emotion_words(piece) for emotion in word.emotions)

@@ -22,7 +22,6 @@ from disability_affect.store.scores import ScorerId, add_scores, cut_keys, unsco
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
-_POSTS_A_COMMIT = 1000
 _BY_WINDOWS = f"{VARIATION_MARK}windows"
 
 
@@ -114,8 +113,8 @@ def _unscored(study: Study, scorer: ScorerId, corpus_keys: Sequence[int] | None)
 def _score(study: Study, scorer: Scorer, keys: Sequence[int], job: Job) -> None:
     with scorer.loaded(job) as score_texts:
         job.begin(f"Scoring with {scorer.id.name.partition(':')[0]}", len(keys))
-        for start in range(0, len(keys), _POSTS_A_COMMIT):
-            batch = keys[start : start + _POSTS_A_COMMIT]
+        for start in range(0, len(keys), scorer.posts_at_once):
+            batch = keys[start : start + scorer.posts_at_once]
             for scores in score_texts(texts_of(study, batch)):
                 add_scores(study, scorer.id, {batch[index]: score for index, score in scores.items()})
                 job.advance(len(scores))

@@ -1,14 +1,14 @@
 """Sentiment, equal to vaderSentiment's.
 
 The library rereads the whole post at every word of its lexicon. Its rules look only three tokens back and
-two ahead, so here they are called on that window alone.
+two ahead, so here they are called on that window alone, and only where a rule could fire in it.
 """
 
 import re
 import string
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from heapq import heappush, heappushpop
 from math import copysign
 from typing import Any, NamedTuple
@@ -16,12 +16,21 @@ from typing import Any, NamedTuple
 from vaderSentiment import vaderSentiment as library
 
 from disability_affect.measures import Sentiment
+from disability_affect.memo import Memo
 
 VERSION = "vaderSentiment 3.3.2"
 _TOKENS_BACK, _TOKENS_AHEAD = 3, 2
 # No rule can fire on a word that has none of these near it, which is true of most.
 _MODIFIERS = {*library.NEGATE, *(words.split()[0] for words in library.BOOSTER_DICT), "no", "least", "this"}
 _IDIOM_WORDS = {max(reversed(idiom.replace(" for", "").split()), key=len) for idiom in library.SPECIAL_CASES}
+# All that any rule looks for. To the rules, every other word differs only in being in the lexicon or not.
+_RULE_WORDS = {
+    *_MODIFIERS,
+    *" ".join(
+        [*library.BOOSTER_DICT, *library.SPECIAL_CASES, "or nor at very so without doubt kind of"]
+    ).split(),
+}
+_IN_LEXICON, _TRIGGER, _BUT = re.compile("[lxLX]"), re.compile("[txTX]"), re.compile("[bB]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -38,9 +47,19 @@ def _analyzer() -> Any:
     return library.SentimentIntensityAnalyzer()
 
 
+@dataclass(slots=True)
+class _Token:
+    text: str
+    lowered: str
+    stand_in: str  # a word that the rules cannot tell from this one, when it is near another
+    kind: (
+        str  # l: in the lexicon, t: may trigger a rule, x: both, b: "but", o: other. Upper case for capitals.
+    )
+
+
 def score_sentiment(text: str) -> Sentiment:
     text, tokens = _tokens(text)
-    valences = [valence for valence in _valences(tokens).values() if valence]
+    valences = list(filter(None, _valences(tokens).values()))
     if not tokens:
         return Sentiment(0.0, 0.0, 0.0, 0.0)
     return _summed(valences, len(tokens) - len(valences), _analyzer()._punctuation_emphasis(text))
@@ -56,7 +75,7 @@ class WordValence(NamedTuple):
 def word_valences(text: str) -> tuple[list[WordValence], float]:
     """The words that count, and what punctuation adds to their sum."""
     text, tokens = _tokens(text)
-    words, lowered = [], list(map(str.lower, tokens))
+    words, lowered = [], [token.lowered for token in tokens]
     for index, valence in _valences(tokens).items():
         if (in_lexicon := _analyzer().lexicon.get(lowered[index])) is not None:
             near = [
@@ -64,22 +83,33 @@ def word_valences(text: str) -> tuple[list[WordValence], float]:
                 for word in lowered[max(0, index - _TOKENS_BACK) : index]
                 if word in _MODIFIERS or "n't" in word
             ]
-            causes = [f"after “{' '.join(near)}”"] * bool(near) + ["capitals"] * tokens[index].isupper()
+            causes = [f"after “{' '.join(near)}”"] * bool(near) + ["capitals"] * tokens[index].text.isupper()
             if "but" in lowered:
                 causes.append("before “but”" if index < lowered.index("but") else "after “but”")
             words.append(
-                WordValence(tokens[index], in_lexicon, valence, ", ".join(causes) * (valence != in_lexicon))
+                WordValence(
+                    tokens[index].text, in_lexicon, valence, ", ".join(causes) * (valence != in_lexicon)
+                )
             )
     total = sum(word.valence for word in words)
     return words, copysign(_analyzer()._punctuation_emphasis(text), total) if total else 0.0
 
 
-def _tokens(text: str) -> tuple[str, list[str]]:
+def _tokens(text: str) -> tuple[str, list[_Token]]:
     if not text.isascii():
         text = _NOT_ASCII.sub(_spell_out_emoji, text)
-    return text, [
-        bare if len(bare := token.strip(string.punctuation)) > 2 else token for token in text.split()
-    ]
+    return text, list(map(_token.__getitem__, text.split()))
+
+
+@Memo
+def _token(typed: str) -> _Token:
+    text = bare if len(bare := typed.strip(string.punctuation)) > 2 else typed
+    lowered = text.lower()
+    known, negates = lowered in _analyzer().lexicon, "n't" in lowered
+    triggers = negates or lowered in _MODIFIERS or lowered in _IDIOM_WORDS
+    kind = "b" if lowered == "but" else "oltx"[known + 2 * triggers]
+    stand_in = text if negates or lowered in _RULE_WORDS else "good" if known else "word"
+    return _Token(text, lowered, stand_in, kind.upper() if text.isupper() else kind)
 
 
 def _summed(valences: list[float], neutral_tokens: int, emphasis: float) -> Sentiment:
@@ -102,27 +132,36 @@ def _spell_out_emoji(character: re.Match[str]) -> str:
     return character[0] if description is None else f" {description}"
 
 
-def _valences(tokens: list[str]) -> dict[int, float]:
+def _valences(tokens: list[_Token]) -> dict[int, float]:
     """The valence of each lexicon word after negation, emphasis and "but", by token index."""
-    analyzer = _analyzer()
-    lexicon = analyzer.lexicon
-    lowered = list(map(str.lower, tokens))
-    some_capitals = 0 < sum(map(str.isupper, tokens)) < len(tokens)
+    lexicon = _analyzer().lexicon
+    kinds = "".join([token.kind for token in tokens])
+    some_capitals = not kinds.islower() and not kinds.isupper()
     valences: dict[int, float] = {}
-    for index in [index for index, word in enumerate(lowered) if word in lexicon]:
-        word, start = lowered[index], max(0, index - _TOKENS_BACK)
-        around = lowered[start : index + _TOKENS_AHEAD + 1]
-        if _MODIFIERS.isdisjoint(around[: index - start + 1]) and _IDIOM_WORDS.isdisjoint(around):
-            if not tokens[index].isupper() and "n't" not in " ".join(around[: index - start]):
-                valences[index] = lexicon[word]
-                continue
-        elif word in library.BOOSTER_DICT or lowered[index : index + 2] == ["kind", "of"]:
+    for index in map(re.Match.start, _IN_LEXICON.finditer(kinds)):
+        token, start, end = tokens[index], max(0, index - _TOKENS_BACK), index + _TOKENS_AHEAD + 1
+        if token.kind == "l" and not _TRIGGER.search(kinds, start, end):
+            valences[index] = lexicon[token.lowered]
             continue
-        window = _Window(tokens[start : index + _TOKENS_AHEAD + 1], some_capitals)
-        valences[index] = analyzer.sentiment_valence(0, window, tokens[index], index - start, [])[0]
-    if "but" in lowered:
-        _rescale_around(lowered.index("but"), valences)
+        window = [near.stand_in for near in tokens[start:end]]
+        window[index - start] = token.text
+        if (valence := _valence_in(tuple(window), index - start, some_capitals)) is not None:
+            valences[index] = valence
+    if but := _BUT.search(kinds):
+        _rescale_around(but.start(), valences)
     return valences
+
+
+@lru_cache(100_000)
+def _valence_in(window: tuple[str, ...], index: int, some_capitals: bool) -> float | None:
+    """None for a word that only modifies others."""
+    lowered = [word.lower() for word in window[index : index + 2]]
+    if lowered[0] in library.BOOSTER_DICT or lowered == ["kind", "of"]:
+        return None
+    valences = _analyzer().sentiment_valence(
+        0, _Window(list(window), some_capitals), window[index], index, []
+    )
+    return float(valences[0])
 
 
 def _rescale_around(but: int, valences: dict[int, float]) -> None:

@@ -39,6 +39,18 @@ def _masked(text: str) -> str:
     return _NAMES.sub("xxx", text)  # a word in its place keeps VADER's distances
 
 
+def _masked_sentiment(text: str) -> Sentiment:
+    return score_sentiment(_masked(text))
+
+
+def _masked_emotions(text: str) -> Emotions:
+    return score_emotions(_masked(text))
+
+
+def _mended_sentiment(text: str) -> Sentiment:
+    return score_sentiment(text.replace("’", "'"))
+
+
 def _unnegated_emotions(text: str) -> Emotions:
     def negated(start: int) -> bool:
         before = re.findall(r"[\w'’]+", text[max(0, start - 80) : start].lower())[-_WORDS_OF_REACH:]
@@ -55,9 +67,9 @@ def variation_id(base: ScorerId, name: str) -> ScorerId:
 def text_variations(vader: ScorerId, emolex: ScorerId) -> list[QuickScorer]:
     return [
         QuickScorer(variation_id(vader, "sentences"), _sentence_mean),
-        QuickScorer(variation_id(vader, "apostrophes"), lambda text: score_sentiment(text.replace("’", "'"))),
-        QuickScorer(variation_id(vader, "masked"), lambda text: score_sentiment(_masked(text))),
-        QuickScorer(variation_id(emolex, "masked"), lambda text: score_emotions(_masked(text))),
+        QuickScorer(variation_id(vader, "apostrophes"), _mended_sentiment),
+        QuickScorer(variation_id(vader, "masked"), _masked_sentiment),
+        QuickScorer(variation_id(emolex, "masked"), _masked_emotions),
         QuickScorer(variation_id(emolex, "unnegated"), _unnegated_emotions),
     ]
 
@@ -74,6 +86,7 @@ class Windowed:
     """A depression scorer over the whole post: the mean of its windows' probabilities, weighted by length."""
 
     base: Scorer
+    posts_at_once: int = 1000
 
     @property
     def id(self) -> ScorerId:

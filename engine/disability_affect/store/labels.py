@@ -21,6 +21,18 @@ def winning(labels: Sequence[Label]) -> list[Label]:
     return chosen
 
 
+def in_force(
+    labels: Sequence[Label], disability: Sequence[str], activity: str | None
+) -> tuple[list[str], str | None]:
+    """A post's disabilities and activity. A facet without any label keeps what the post came with."""
+    names: dict[str, list[str]] = {}
+    for label in winning(labels):
+        names[label.facet] = list(dict.fromkeys([*names.get(label.facet, ()), *(label.values or ())]))
+    if "activity" in names:
+        activity = next(iter(names["activity"]), None)
+    return names.get("disability", list(disability)), activity
+
+
 def labels_of(study: Study, keys: Sequence[int]) -> dict[int, list[Label]]:
     found: dict[int, list[Label]] = defaultdict(list)
     for key, facet, origin, names, evidence in study.rows(
@@ -81,12 +93,7 @@ def _apply(study: Study, keys: Sequence[int]) -> None:
     stored = study.rows(f"SELECT post_key, disability, activity FROM posts WHERE {key_in(keys)}")
     labels, changes = labels_of(study, keys), []
     for key, *before in stored:
-        names: dict[str, list[str]] = {}
-        for label in winning(labels[key]):
-            names[label.facet] = list(dict.fromkeys([*names.get(label.facet, ()), *(label.values or ())]))
-        # A facet without any label keeps what the post came with.
-        activity = next(iter(names["activity"]), None) if "activity" in names else before[1]
-        if (after := [names.get("disability", before[0]), activity]) != before:
+        if (after := list(in_force(labels[key], *before))) != before:
             changes.append({"changed_key": key, "disability": after[0], "activity": after[1]})
     if changes:
         source, parameters = json_rows(

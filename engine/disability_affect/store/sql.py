@@ -7,5 +7,8 @@ def key_in(keys: Sequence[int], column: str = "post_key") -> str:
     if not keys:
         return "false"
     # The range lets DuckDB skip whole row groups, which a bare IN list does not.
-    listed = ", ".join(str(int(key)) for key in keys)
-    return f"{column} BETWEEN {int(min(keys))} AND {int(max(keys))} AND {column} IN ({listed})"
+    first, last = int(min(keys)), int(max(keys))
+    within = f"{column} BETWEEN {first} AND {last}"
+    if len(set(keys)) == last - first + 1:
+        return within
+    return f"{within} AND {column} IN ({', '.join(str(int(key)) for key in keys)})"
