@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 # pip does this for every package but an editable one, and it shortens the first start.
 COMPILE := $(BIN)/python -m compileall -q engine tui
+BENCHMARKS ?= scorers import explorer deproberta generation views
 
 .PHONY: run test test-models test-gptq lint screenshots bench
 
@@ -32,7 +33,7 @@ screenshots: $(VENV)/.installed-dev
 	$(BIN)/python scripts/make_screenshots.py
 
 bench: $(VENV)/.installed-dev
-	for benchmark in benchmarks/bench_*.py; do $(BIN)/python $$benchmark || exit 1; done
+	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/bench_$$name.py || exit 1; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -8,13 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib import import_module
 from pathlib import Path
 
-from seeded_posts import seeded_posts
-
 from disability_affect.generate.plan import Order
 from disability_affect.generate.providers.connection import Connection
 from disability_affect.generate.runner import generate
 from disability_affect.jobs import Job
 from disability_affect.store.opening import open_study
+from seeded_posts import seeded_posts
 
 LATENCY, POSTS, CONCURRENCY = 0.2, 360, 8
 

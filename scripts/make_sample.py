@@ -23,7 +23,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, open_study(Path(folder, "study.duckdb")) as study:
         print(generate(study, order, Job()))
         (corpus,) = all_corpora(study)
-        posts = read_posts(study, matching_keys(study, Selection(corpus, Filter()), Sort()))
+        posts = read_posts(study, matching_keys(study, Selection(corpus, Filter()), Sort()).tolist())
     personas, activities = list(order.design.personas), list(order.design.activities)
     posts.sort(key=lambda post: (personas.index(post.disability[0]), activities.index(post.activity or "")))
     records = [

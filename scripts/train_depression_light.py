@@ -17,11 +17,10 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import normalize
 
-from disability_affect.measures import DEPRESSION_LEVELS
+from disability_affect.measures import DEPRESSION_LEVELS, PUBLISHED_DEPRESSION_LABELS
 from disability_affect.score.light import BUCKETS, WEIGHTS_FILE, LinearModel, hashed_terms
 
 SEED = 0
-LABELS = ("not depression", "moderate", "severe")
 MIN_POSTS_A_TERM = 2
 PRIOR_POSTS = 12  # how many posts' worth of doubt a term's leaning towards a level starts with
 # Balanced classes call "moderate", the commonest label, too seldom.
@@ -32,7 +31,7 @@ def read_labelled(path: Path) -> tuple[list[str], np.ndarray]:
     csv.field_size_limit(1 << 30)
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file, delimiter="\t"))[1:]
-    return [row[1] for row in rows], np.array([LABELS.index(row[2]) for row in rows])
+    return [row[1] for row in rows], np.array([PUBLISHED_DEPRESSION_LABELS.index(row[2]) for row in rows])
 
 
 def term_matrix(texts: list[str]) -> sparse.csr_matrix:
@@ -45,13 +44,18 @@ def term_matrix(texts: list[str]) -> sparse.csr_matrix:
 
 def fit(terms: sparse.csr_matrix, labels: np.ndarray) -> LinearModel:
     """Logistic regression on TF-IDF, with each term scaled by how much it leans towards one level."""
-    posts_with = np.array([terms[labels == level].getnnz(axis=0) for level in range(len(LABELS))])
+    posts_with = np.array(
+        [terms[labels == level].getnnz(axis=0) for level in range(len(PUBLISHED_DEPRESSION_LABELS))]
+    )
     kept = np.flatnonzero(posts_with.sum(axis=0) >= MIN_POSTS_A_TERM)
     base_rates = posts_with[:, kept].sum(axis=1, keepdims=True) / posts_with[:, kept].sum()
     posts_with = posts_with[:, kept]
     rarity = 1 + np.log((1 + len(labels)) / (1 + posts_with.sum(axis=0)))
     leaning = np.ptp(np.log((posts_with + PRIOR_POSTS * base_rates) / base_rates), axis=0)
-    scale, weights = np.zeros(BUCKETS, np.float32), np.zeros((BUCKETS, len(LABELS)), np.float32)
+    scale, weights = (
+        np.zeros(BUCKETS, np.float32),
+        np.zeros((BUCKETS, len(PUBLISHED_DEPRESSION_LABELS)), np.float32),
+    )
     scale[kept] = (rarity * np.sqrt(leaning)).astype(np.float16)
     regression = LogisticRegression(class_weight="balanced", max_iter=1000, random_state=SEED)
     regression.fit(normalize(terms[:, kept] @ sparse.diags(scale[kept])), labels)
@@ -82,7 +86,8 @@ def main() -> None:
     terms = term_matrix(texts)
     by_level = cross_validated_f1(texts, terms, labels)
     print(
-        f"5-fold macro-F1 {by_level.mean():.3f}", dict(zip(LABELS, by_level.round(3).tolist(), strict=True))
+        f"5-fold macro-F1 {by_level.mean():.3f}",
+        dict(zip(PUBLISHED_DEPRESSION_LABELS, by_level.round(3).tolist(), strict=True)),
     )
     output = Path(sys.argv[2]) if len(sys.argv) == 3 else WEIGHTS_FILE
     save(fit(terms, labels), output)

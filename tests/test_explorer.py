@@ -3,7 +3,6 @@ import threading
 from pathlib import Path
 
 import pytest
-from textual.command import CommandPalette
 
 from disability_affect.store.excerpts import read_excerpts
 from disability_affect.store.opening import open_study
@@ -205,7 +204,7 @@ async def test_every_action_exists_and_is_in_the_help_and_the_palette(db):
         assert "never a diagnosis" in ui.screen and "Saif Mohammad" in ui.screen
         await ui.press("escape")
         await ui.pilot.press("colon", *"hide the controls")
-        await ui.until(lambda: isinstance(ui.app.screen, CommandPalette) and "Key c" in ui.screen)
+        await ui.until(lambda: "Show or hide the controls" in ui.screen and "Next post" not in ui.screen)
         await ui.pilot.press("enter")
         await ui.until(lambda: ui.app.view.controls)
         assert ui.app.tab is ui.app.summary

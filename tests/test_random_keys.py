@@ -1,44 +1,92 @@
-"""No sequence of keys or sizes may crash the explorer."""
+"""No sequence of keys or sizes may crash the explorer, on any screen."""
 
+import asyncio
+import pkgutil
 import random
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from textual import events
+from textual.geometry import Size
 
 from disability_affect.errors import StudyError
+from disability_affect.store.corpora import all_corpora
+from disability_affect.store.corpus_changes import delete_corpus
+from disability_affect_tui import screens
 from disability_affect_tui.actions import ACTIONS
+from disability_affect_tui.screens.dialog import Dialog
+from disability_affect_tui.screens.job_form import JobForm
+from disability_affect_tui.view import View
+from routes import ROUTES
 from support import AWKWARD, exploring, make_study
 
-KEYS = sorted({key for action in ACTIONS for key in action.keys.split(",")} - {"q"})
-KEYS += ["enter"] * 8 + ["escape"] * 12 + ["tab", "down", "up", "left", "right", "end", "backspace"] * 2
-SIZES = [(80, 24), (120, 40), (200, 60), (40, 12)]
+KEYS = sorted({key for action in ACTIONS for key in action.keys.split(",")} - {"q", "ctrl+c"})
+KEYS += ["enter"] * 5 + ["tab", "down", "up", "left", "right", "end", "pagedown", "backspace", "space"] * 3
+SIZES = [(80, 24), (100, 30), (200, 60), (40, 12), (80, 24)]
+KEYS_A_SCREEN = 16
 
 
-@pytest.mark.parametrize("seed", [0, 5])
-async def test_random_keys(seed, db, monkeypatch):
-    def no_provider(connection):
+def all_dialogs():
+    for module in pkgutil.iter_modules(screens.__path__):
+        import_module(f"{screens.__name__}.{module.name}")
+    found, waiting = set(), [Dialog]
+    while waiting:
+        found |= set(below := waiting.pop().__subclasses__())
+        waiting += below
+    return found - {JobForm}
+
+
+@pytest.fixture(autouse=True)
+def no_models(monkeypatch):
+    def refuse(*_):
         raise StudyError("Random keys may reach no model.")
 
-    monkeypatch.setattr(
-        "disability_affect.generate.providers.local.LocalProvider.__init__", lambda _, name: no_provider(name)
-    )
-    monkeypatch.setattr(
-        "disability_affect.generate.providers.hosted.HostedProvider.__init__",
-        lambda _, name: no_provider(name),
-    )
+    monkeypatch.setattr("disability_affect.generate.providers.local.LocalProvider.__init__", refuse)
+    monkeypatch.setattr("disability_affect.generate.providers.hosted.HostedProvider.__init__", refuse)
     monkeypatch.setattr("disability_affect.neural.process.find_spec", lambda name: None)
-    if seed % 2:
-        make_study(db, people=[AWKWARD, "One. Two!", " x"], model=["Happy day. " * 300, "!"])
-    chance = random.Random(seed)
-    async with exploring(db) as ui:
-        monkeypatch.setattr(ui.app, "action_quit", lambda: None)
-        for _ in range(250):
-            ui.app.simulate_key(chance.choice(KEYS))
-            await ui.pilot.pause(0.01)
-            await ui.until(lambda: not ui.app.is_running or all(work.is_finished for work in ui.app.workers))
-            if chance.random() < 0.02:
-                await ui.pilot.resize_terminal(*chance.choice(SIZES))
-            assert ui.app.is_running
+
+
+@pytest.mark.parametrize("kind", ["empty", "sample", "awkward", "published"])
+async def test_random_keys_on_every_screen(kind, db, monkeypatch, request):
+    if kind == "published":
+        request.getfixturevalue("published")
+    elif kind == "awkward":
+        make_study(db, people=[AWKWARD, "One. Two!", " x"], model=["Happy day. " * 300, "!", "Day one"])
+    chance, visited = random.Random(kind), set()
+    async with exploring(db, (80, 24)) as ui:
+        app = ui.app
+        monkeypatch.setattr(app, "action_quit", lambda: None)
+        for corpus in all_corpora(app.study) if kind == "empty" else ():
+            delete_corpus(app.study, corpus)
+
+        async def send(event):
+            """Quicker than the pilot, which waits until the processor is idle."""
+            app.post_message(event)
+            await ui.pilot._wait_for_screen()
+            await asyncio.sleep(0.002)
+            await ui.until(lambda: not app.is_running or all(work.is_finished for work in app.workers))
+            assert app.is_running
+
+        async def go(route):
+            while len(app.screen_stack) > 1:
+                await app.pop_screen()
+            app.set_view(View())
+            app.action_show_tab("compare")
+            app.compare.pane.text.select(None)
+            await ui.press(*route)
+            visited.add(type(app.screen))
+
+        # All screens are first seen whole, before random keys can delete what one of them needs.
+        for route in ROUTES.values() if kind == "awkward" else ():
+            await go(route)
+        assert kind != "awkward" or visited >= all_dialogs()
+        for route in ROUTES.values():
+            await go(route)
+            size = Size(*chance.choice(SIZES))
+            await send(events.Resize(size, size))
+            for key in chance.choices(KEYS, k=KEYS_A_SCREEN):
+                await send(events.Key(key, key if len(key) == 1 else None))
         await ui.finish_jobs()
     log = Path("logs/errors.log")
     assert not log.exists(), log.read_text()

@@ -52,7 +52,8 @@ def test_every_sort_orders_by_its_score(published):
         (selection,) = select(study, [find_corpus(study, "reddit")], Filter())
         for by in SORTS:
             values = [
-                value(post, by) for post in read_posts(study, matching_keys(study, selection, Sort(by, True)))
+                value(post, by)
+                for post in read_posts(study, matching_keys(study, selection, Sort(by, True)).tolist())
             ]
             assert len(values) == 352 and values == sorted(values, reverse=True)
 

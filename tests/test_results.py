@@ -15,7 +15,7 @@ from statsmodels.stats import multitest, proportion
 
 from disability_affect.analysis.differences import difference, holm
 from disability_affect.analysis.intervals import mean_estimate, share_estimate
-from disability_affect.analysis.words import common_words, words_of
+from disability_affect.analysis.tokens import common_words, words_of
 from disability_affect.score import vader
 from disability_affect.score.variations import windows
 from disability_affect.store.opening import open_study
@@ -238,9 +238,9 @@ async def test_the_depth_is_one_key_away(published):
         await ui.press("w")
         assert "In context" in ui.screen
         await ui.press("escape", "n")
-        nearest = next(iter(ui.app.screen.options.values()))
+        nearest = ui.app.screen.found.matches[0].post
         await ui.press("enter")
-        assert ui.right.post.key == nearest.post_key
+        assert ui.right.post.key == nearest.key
         await ui.press("2")
         for key, text in {
             "v": "<0.001",

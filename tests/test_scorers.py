@@ -1,12 +1,15 @@
 import random
 import re
 import runpy
+import zlib
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from vaderSentiment import vaderSentiment as library
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from disability_affect.jobs import Cancelled, Job
@@ -36,6 +39,17 @@ posts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(GAPS)).map("
 @given(posts | st.text())
 def test_vader_equals_the_library(text):
     assert vars(score_sentiment(text)) == LIBRARY.polarity_scores(text)
+
+
+def test_vader_equals_the_library_where_its_rules_crowd_together():
+    """Every word that a rule knows, in every letter case, among the words that stand in for all others."""
+    chance = random.Random(0)
+    phrases = [*library.BOOSTER_DICT, *library.NEGATE, *PIECES * 3, *list(library.SPECIAL_CASES) * 3]
+    phrases += [word for phrase in phrases for word in phrase.split()] + ["word", "good", "cat", "awful"] * 20
+    for _ in range(6000):
+        cases = chance.choices([str, str.upper, str.title], [6, 1, 1], k=chance.randint(1, 9))
+        text = " ".join(case(chance.choice(phrases)) for case in cases)
+        assert vars(score_sentiment(text)) == LIBRARY.polarity_scores(text), text
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -83,6 +97,15 @@ def test_emolex_has_no_lemmas_no_polarity_and_no_identity_terms(shared_data):
 def test_the_light_model_gives_any_text_probabilities(text):
     probabilities = light.score_depression(text).probabilities
     assert sum(probabilities) == pytest.approx(1) and min(probabilities) > 0
+
+
+@given(posts | st.text())
+def test_the_light_model_hashes_exactly_the_terms_that_it_explains(text):
+    expected = Counter(zlib.crc32(term.encode()) % light.BUCKETS for term in light.terms(text))
+    buckets, counts = light.hashed_terms(text)
+    assert dict(zip(buckets, counts, strict=True)) == {
+        bucket: 1 + np.log(count) for bucket, count in expected.items()
+    }
 
 
 def test_the_light_model_ships_numbers_only():

@@ -74,7 +74,7 @@ def test_a_failed_transaction_saves_nothing(study):
 @given(text=st.text() | st.just(AWKWARD) | st.sampled_from(["null", "007", "1e5", "'; DROP TABLE posts; --"]))
 def test_text_is_stored_exactly(study, text):
     corpus = add_corpus(study, "people", [], score=False)
-    added = add_posts(study, corpus, [NewPost(source_id=str(study.revision), text=text)])
+    added = add_posts(study, corpus, [NewPost(source_id=str(study.revision.commits), text=text)])
     assert [post.text for post in read_posts(study, list(added.values()))] == [text]
 
 

@@ -1,5 +1,6 @@
 """Turns any failure into words for the user. The details of an unexpected one go to a log file."""
 
+import errno
 import traceback
 from datetime import UTC, datetime
 
@@ -11,6 +12,8 @@ from disability_affect.version import __version__
 def explain_failure(error: BaseException) -> str:
     if isinstance(error, StudyError):
         return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The disk is full. Make room, then try again. What was saved before is kept."
     summary = f"Something unexpected went wrong ({type(error).__name__}: {error})."
     details = "".join(traceback.format_exception(error))
     path = log_path()

@@ -44,6 +44,12 @@ class Sort:
 
 
 @dataclass(frozen=True)
+class SearchedSoFar:
+    last_key: int
+    share: float
+
+
+@dataclass(frozen=True)
 class Selection:
     """The posts of one corpus that pass the parts of a filter that can apply to it."""
 
@@ -52,6 +58,8 @@ class Selection:
     depression_scorer: str = DEPRESSION_LIGHT
     not_applied: tuple[str, ...] = ()
     widened: bool = False  # the reader chose to leave those out
+    unfinished: SearchedSoFar | None = None  # only the posts that a search has reached
+    one_in: int = 1  # above 1, only a random part of the posts
 
     def scorer_for(self, measure: Measure) -> str:
         return {"sentiment": VADER, "emotion": EMOLEX, "depression": self.depression_scorer}[measure]

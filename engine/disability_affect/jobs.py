@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -51,6 +52,8 @@ class Job:
         self.progress = Progress("Starting")
         self._updating = threading.Lock()
         self._cancelled = threading.Event()
+        self._interrupting = threading.RLock()
+        self._interrupts: list[Callable[[], None]] = []
         self._started = time.monotonic()
         self._done_at_start = 0
 
@@ -72,7 +75,22 @@ class Job:
             self.progress = replace(self.progress, setback=reason)
 
     def cancel(self) -> None:
-        self._cancelled.set()
+        with self._interrupting:
+            self._cancelled.set()
+            for interrupt in self._interrupts:
+                interrupt()
+
+    @contextmanager
+    def interrupted_by(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """For a step that cannot stop to `check`. Cancelling calls `interrupt`, but never after the step."""
+        with self._interrupting:
+            self.check()
+            self._interrupts.append(interrupt)
+        try:
+            yield
+        finally:
+            with self._interrupting:
+                self._interrupts.remove(interrupt)
 
     @property
     def cancelled(self) -> bool:

@@ -7,6 +7,8 @@ SENTIMENTS = ("positive", "neutral", "negative")
 EMOTIONS = ("anger", "anticipation", "disgust", "fear", "joy", "sadness", "surprise", "trust")
 DEPRESSION_LEVELS = ("none", "moderate", "severe")
 
+PUBLISHED_DEPRESSION_LABELS = ("not depression", "moderate", "severe")  # DepRoBERTa's names for those
+
 Measure = Literal["sentiment", "emotion", "depression"]
 LABELS: dict[Measure, tuple[str, ...]] = {
     "sentiment": SENTIMENTS,

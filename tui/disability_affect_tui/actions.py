@@ -108,6 +108,7 @@ ACTIONS = (
     Action("app", "g", "generate", "Generate posts with a model", "generate"),
     Action("app", "slash", "search", "Search the text of the posts", "search"),
     Action("app", "x", "clear_filter", "Clear the filter"),
+    Action("app", "escape", "pause", "Stop a long search or word count, or carry on with it"),
     Action("app", "u", "undo", "Undo the last change to excerpts, codes or masks", "undo"),
     Action("app", "W", "widen", "Widen the filter for real posts, a step at a time"),
     Action("app", "d", "choose_depression_scorer", "Choose the depression scorer"),
@@ -118,10 +119,10 @@ ACTIONS = (
     Action("app", "3", "show_tab('words')", "Go to Words"),
     Action("app", "4", "show_tab('excerpts')", "Go to Excerpts"),
     Action("app", "5", "show_tab('data')", "Go to Data"),
-    Action("app", "colon,ctrl+p", "command_palette", "Find a command by name"),
+    Action("app", "colon,ctrl+p", "palette", "Find a command by name"),
     Action("app", "a", "about", "About: credits, licences and limits"),
     Action("app", "question_mark", "help", "Help: all keys", "help"),
-    Action("app", "q", "quit", "Quit", "quit"),
+    Action("app", "q,ctrl+c", "quit", "Quit", "quit"),
 )
 
 

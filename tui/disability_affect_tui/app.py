@@ -1,19 +1,18 @@
 """The explorer: its tabs, its jobs, and the actions that work on every tab."""
 
+import signal
 import time
-from asyncio import to_thread
-from collections.abc import Callable, Iterable, Iterator
+from asyncio import get_running_loop, to_thread
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, ClassVar
+from importlib import import_module
+from typing import ClassVar
 
-from textual.app import App, ComposeResult, SystemCommand
-from textual.await_complete import AwaitComplete
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
-from textual.screen import Screen
 from textual.widgets import Static
 from textual.worker import Worker
 
@@ -21,29 +20,19 @@ from disability_affect.analysis.paging import posts_of
 from disability_affect.analysis.selecting import depression_scorers, filter_choices
 from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.crash_log import explain_failure
-from disability_affect.export.bundle import citation
-from disability_affect.export.files import back_up
 from disability_affect.filters import Filter
-from disability_affect.ingest.paper import has_paper
-from disability_affect.ingest.paper_files import download_in_words
-from disability_affect.ingest.sample import add_sample_if_empty
-from disability_affect.records import SAMPLE_NOTICE, Excerpt
+from disability_affect.records import SAMPLE_NOTICE, Excerpt, Post
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.reading import read_keys
-from disability_affect.store.study import Study
+from disability_affect.store.study import Revision, Study
 from disability_affect.store.undo import undo
 from disability_affect.text import printable
-from disability_affect_tui.actions import ACTIONS, SCOPES, Action, bindings
+from disability_affect_tui import screens
+from disability_affect_tui.actions import Action, bindings
+from disability_affect_tui.cli.terminal import silence
 from disability_affect_tui.job_queue import JobQueue, QueuedJob
 from disability_affect_tui.parts import plain
-from disability_affect_tui.screens.choosing import Choose
 from disability_affect_tui.screens.dialog import Confirm, Dialog, Result, typed_path
-from disability_affect_tui.screens.exporting import Export, Items
-from disability_affect_tui.screens.filtering import EditFilter, Search
-from disability_affect_tui.screens.generating import StartGeneration
-from disability_affect_tui.screens.importing import start_import
-from disability_affect_tui.screens.pages import about_page, help_page
-from disability_affect_tui.screens.small_form import SmallForm
 from disability_affect_tui.tabs.compare import CompareTab
 from disability_affect_tui.tabs.data import DataTab
 from disability_affect_tui.tabs.excerpts import ExcerptsTab
@@ -57,8 +46,18 @@ _TICK_SECONDS = 0.2
 _RELOAD_SECONDS_DURING_A_JOB = 1.0
 
 
+_PRELOAD_AFTER_SECONDS = 0.7
+
+
+def _preload() -> None:
+    """What Summary and Words need, so that neither the start nor they wait for it."""
+    for module in ("scipy.special", "disability_affect.analysis.words"):
+        import_module(module)
+
+
 class Explorer(App[None]):
     TITLE = "disability-affect-tui"
+    ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = bindings("app")
     CSS = """
     #banner { display: none; padding: 0 1; background: $warning-muted; color: $text-warning; }
@@ -69,16 +68,20 @@ class Explorer(App[None]):
     class JobEnded(Message):
         job: QueuedJob
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, view: View | None = None) -> None:
         super().__init__()
         self.animation_level = "none"
         self.study = study
-        self.view = View(tags=self.no_color)
+        self.view = replace(view or View(), tags=self.no_color)
         self.reviewer = ""
         self.failure: str | None = None
         self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
-        self._shown_revision, self._reloaded_at = -1, 0.0
-        add_sample_if_empty(study)
+        self._shown_revision, self._reloaded_at = Revision(-1, -1), 0.0
+        self.is_slow_to_load = False
+        if not visible_corpora(study):
+            from disability_affect.ingest.sample import add_sample_if_empty
+
+            add_sample_if_empty(study)
         self.read = read_keys(study)
 
     def compose(self) -> ComposeResult:
@@ -93,15 +96,22 @@ class Explorer(App[None]):
         }
         self.tab: ExplorerTab = self.compare
         self.tab_bar = TabBar()
-        self.banner = Static(
-            plain(f"{SAMPLE_NOTICE} Press p to load the published study ({download_in_words()})."),
-            id="banner",
-        )
+        self.banner = Static(id="banner")
         yield from (self.tab_bar, self.banner, FilterBar(), *self.tabs.values(), KeyHints())
 
     def on_mount(self) -> None:
         self.action_show_tab("compare")
         self.set_interval(_TICK_SECONDS, self._tick)
+        self.set_timer(_PRELOAD_AFTER_SECONDS, lambda: self.run_worker(_preload, thread=True))
+
+        if hasattr(signal, "SIGHUP") and not self.is_headless:
+            for number in (signal.SIGHUP, signal.SIGTERM):
+                get_running_loop().add_signal_handler(number, self._on_signal, number)
+
+    def _on_signal(self, number: int) -> None:
+        if number == signal.SIGHUP:  # the terminal has gone, and drawing on it would fail
+            silence(1, 2)
+        self.call_later(self.action_quit, ask=False)
 
     def on_unmount(self) -> None:
         self.queue.stop_all()
@@ -114,13 +124,9 @@ class Explorer(App[None]):
             self.failure = explain_failure(error)
             self.exit(return_code=1)
 
-    def pop_screen(self) -> AwaitComplete:
-        """Under fast typing, Textual's command palette can close itself twice."""
-        return super().pop_screen() if len(self.screen_stack) > 1 else AwaitComplete()
-
     def set_view(self, view: View) -> None:
         if view.filter != self.view.filter:
-            view = replace(view, widened=())
+            view = replace(view, widened=(), paused=False)
         if view != self.view:
             self.view = view
             self.reload()
@@ -174,6 +180,14 @@ class Explorer(App[None]):
         if not self.is_running:
             return
         self.tab_bar.refresh()
+        slow = (
+            self.tab.is_loading
+            and time.monotonic() - self._reloaded_at > _TICK_SECONDS
+            and not self.queue.active
+        )
+        if slow != self.is_slow_to_load:
+            self.is_slow_to_load = slow
+            self.redraw_bars()
         self.tab.tick()
         pause = _RELOAD_SECONDS_DURING_A_JOB if self.queue.active else 0
         if (
@@ -187,18 +201,18 @@ class Explorer(App[None]):
         with self.failures_shown():
             corpora = await to_thread(visible_corpora, self.study)
             self.banner.display = any(corpus.kind == "sample" for corpus in corpora)
+            if self.banner.display:
+                from disability_affect.ingest.paper_files import download_in_words
+
+                self.banner.update(
+                    plain(f"{SAMPLE_NOTICE} Press p to load the published study ({download_in_words()}).")
+                )
             names = {corpus.name for corpus in corpora}
             if not names.issuperset(self.view.filter.corpus):  # it has been hidden, renamed or deleted
                 self.set_view(replace(self.view, filter=replace(self.view.filter, corpus=())))
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, Dialog):
-            return
-        for action in ACTIONS:
-            if action.scope != "selecting" and action.call != "command_palette":
-                where = f"Key {action.key_names[0]} · {SCOPES[action.scope]}"
-                yield SystemCommand(action.help, where, partial(self._run_from_palette, action))
-        yield SystemCommand("Change the colour theme", "Anywhere", self.action_change_theme)
+    def action_palette(self) -> None:
+        self.ask(screens.Palette(), lambda action: self.call_later(self._run_from_palette, action))
 
     async def _run_from_palette(self, action: Action) -> None:
         if action.scope in self.tabs:
@@ -217,13 +231,17 @@ class Explorer(App[None]):
             await to_thread(filter_choices, self.study),
             await to_thread(visible_corpora, self.study),
         )
-        self.push_screen(EditFilter(choices, corpora))
+        self.push_screen(screens.EditFilter(choices, corpora))
 
     def action_search(self) -> None:
-        self.push_screen(Search())
+        self.push_screen(screens.Search())
 
     def action_clear_filter(self) -> None:
         self.set_view(replace(self.view, filter=Filter()))
+
+    def action_pause(self) -> None:
+        if self.tab.unfinished:
+            self.set_view(replace(self.view, paused=not self.view.paused))
 
     def action_widen(self) -> None:
         """Leaves out the activity for real posts, then the disability too, then neither."""
@@ -239,34 +257,43 @@ class Explorer(App[None]):
         options = {"automatic: deproberta if every post in view has it": "", **{name: name for name in names}}
         note = "The scorers disagree on many posts, so a comparison never mixes them."
         self.ask(
-            Choose("Depression scorer", options, self.view.depression_scorer or "", note),
+            screens.Choose("Depression scorer", options, self.view.depression_scorer or "", note),
             lambda name: self.set_view(replace(self.view, depression_scorer=name or None)),
         )
 
     async def action_load_paper(self) -> None:
+        from disability_affect.ingest.paper import has_paper
+        from disability_affect.ingest.paper_files import download_in_words
+
         if await to_thread(has_paper, self.study):
             self.say("The published study is already loaded.")
         elif not any(job.kind == "import" for job in self.queue.active):
             self.say(f"Downloading the published study ({download_in_words()}).")
-            start_import(self, None)
+            screens.start_import(self, None)
 
     def action_generate(self) -> None:
-        self.push_screen(StartGeneration())
+        self.push_screen(screens.StartGeneration())
 
     async def action_export(self) -> None:
-        study, view, choices = self.study, self.view, dict[str, Callable[[], Items]]()
+        study, view, choices = (
+            self.study,
+            self.view,
+            dict[str, Callable[[], Sequence[Excerpt] | Sequence[Post]]](),
+        )
         if self.tab is self.excerpts and (picked := self.excerpts.ticked or self.excerpts.excerpts):
             choices["ticked excerpts" if self.excerpts.ticked else "listed excerpts"] = lambda: picked
         if excerpts := (await to_thread(chosen_excerpts, study, Filter()))[0]:
             choices["all excerpts"] = lambda: excerpts
         choices["the posts in Compare"] = lambda: posts_of(study, view.pane_selections(study), view.sort)
-        self.push_screen(Export(choices))
+        self.push_screen(screens.Export(choices))
 
     def action_back_up(self) -> None:
+        from disability_affect.export.files import back_up
+
         name = {"File": f"{self.study.path.stem}-{time.strftime('%Y-%m-%d-%H%M')}.duckdb"}
         note = "A notebook can open the copy while you work on. It holds every post in full."
         self.push_screen(
-            SmallForm(
+            screens.SmallForm(
                 "Copy the study", name, note, "Save", lambda file: back_up(self.study, typed_path(file))
             )
         )
@@ -277,21 +304,23 @@ class Explorer(App[None]):
 
     async def copy_quote(self, excerpt: Excerpt) -> None:
         """Through the terminal (OSC 52), which works over SSH too."""
+        from disability_affect.export.bundle import citation
+
         self.copy_to_clipboard(printable(await to_thread(citation, self.study, excerpt)))
         self.say("Copied with its citation, if your terminal allows programs to copy.")
 
     def action_help(self) -> None:
-        self.push_screen(help_page(self.tab.key_scope))
+        self.push_screen(screens.help_page(self.tab.key_scope))
 
     def action_about(self) -> None:
-        self.push_screen(about_page())
+        self.push_screen(screens.about_page())
 
-    async def action_quit(self) -> None:
+    async def action_quit(self, ask: bool = True) -> None:
         for screen in self.screen_stack:
             if isinstance(screen, Dialog):
                 with self.failures_shown():
                     await screen.before_quitting()
-        if self.queue.active and not isinstance(self.screen, Dialog):
+        if ask and self.queue.active and not isinstance(self.screen, Dialog):
             text = "A job is still running. What it has finished is saved, and starting it again resumes it."
             self.ask(Confirm("Quit?", text, "Quit"), lambda _: self.exit())
         else:

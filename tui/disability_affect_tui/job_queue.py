@@ -12,7 +12,7 @@ from disability_affect.jobs import Cancelled, Job
 
 Status = Literal["waiting", "running", "done", "cancelled", "failed"]
 Work = Callable[[Job], str]  # returns a sentence on what it did
-_QUIT_SECONDS = 1.5
+_QUIT_SECONDS = 1.0
 
 
 @dataclass(eq=False)

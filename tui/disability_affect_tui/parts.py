@@ -1,5 +1,6 @@
 """What the tabs and dialogs share: the way back to the explorer, and text that is never markup."""
 
+from textual.widgets import Static
 from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
@@ -28,3 +29,9 @@ def plain(text: str, style: str = "") -> Content:
 def cell(text: str, style: str = "") -> Text:
     """For a table or a list: one line, however long the text is."""
     return Text(one_line(text[:400]), style, no_wrap=True, overflow="ellipsis")
+
+
+def update(widget: Static, content: Content) -> None:
+    """Only on a change, since each update lays the whole screen out again."""
+    if not (isinstance(widget.content, Content) and widget.content.is_same(content)):
+        widget.update(content)

@@ -8,6 +8,7 @@ from disability_affect.filters import Filter, Selection, Sort
 from disability_affect.measures import EMOTIONS
 from disability_affect.records import CONTROL, Corpus
 from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.matching import matching_keys
 from disability_affect.store.study import Study
 
 
@@ -24,6 +25,7 @@ class View:
     code: str = ""  # narrows the list of excerpts
     controls: bool = False
     intervals: bool = False
+    paused: bool = False  # a long search or count has been stopped
 
     def pane_corpora(self, corpora: Sequence[Corpus]) -> list[Corpus | None]:
         """The chosen corpus of each pane, or else the first one of its side."""
@@ -38,6 +40,11 @@ class View:
 
     def pane_selections(self, study: Study) -> list[Selection]:
         return self.selections(study, list(filter(None, self.pane_corpora(visible_corpora(study)))))
+
+    def read_ahead(self, study: Study) -> None:
+        """Run the first screen's slow queries, whose answers the study remembers."""
+        for selection in self.pane_selections(study):
+            matching_keys(study, selection, self.sort)
 
     def summary_selections(self, study: Study, with_controls: bool = False) -> list[Selection]:
         """All corpora, or those of the panes if the filter names one. The left pane's comes first."""

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from disability_affect.analysis.tables import ResultTable
+from disability_affect.analysis.tokens import words_of
 from disability_affect.analysis.wording import percent
-from disability_affect.analysis.words import words_of
 from disability_affect.filters import Selection
 from disability_affect.store.study import Study
 from disability_affect.store.values import post_texts
@@ -23,10 +23,12 @@ def audit_table(study: Study, selections: Sequence[Selection]) -> ResultTable:
         "Formulaic output",
         ["Corpus", "Kind", "Posts", "Share", "What"],
         f"An opening is a post's first {_OPENING_WORDS} words. A near-duplicate shares {NEAR_DUPLICATE:.0%} or more "
-        "of its three-word runs with another post. Only what occurs in two posts or more is listed.",
+        "of its three-word runs with another post. Only what occurs in two posts or more is listed."
+        + " Near-duplicates are rarer in a random part than in the whole."
+        * any(item.one_in > 1 for item in selections),
     )
     for selection in selections:
-        texts = list(post_texts(study, selection).values())
+        texts = [text for _, text in post_texts(study, selection)]
         words = list(map(words_of, texts))
         introduced = Counter(name for text in texts for name in set(_INTRODUCTION.findall(text)) - _NOT_NAMES)
         names = {name: re.compile(rf"{name}\b") for name, _ in introduced.most_common(_LISTED)}

@@ -1,7 +1,5 @@
 """One measure for each disability and activity of a corpus."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 
 from disability_affect.analysis.intervals import Estimate, mean_estimate, share_estimate
@@ -12,8 +10,7 @@ from disability_affect.errors import UsageError
 from disability_affect.filters import Selection
 from disability_affect.measures import LABELS, Measure
 from disability_affect.store.study import Study
-from disability_affect.store.totals import Totals
-from disability_affect.store.values import Facts, post_facts, post_values
+from disability_affect.store.totals import Totals, totals_by_cell
 
 SMALL_N = 10
 MEASURES: dict[str, Measure] = {label: measure for measure, labels in LABELS.items() for label in labels}
@@ -26,16 +23,6 @@ class Cell:
     activity: str
     n: int
     estimate: Estimate | None
-
-
-def grouped(values: Iterable[tuple[int, float]], facts: Mapping[int, Facts]) -> list[Totals]:
-    by_prompt: dict[str | None, list[float]] = defaultdict(list)
-    for key, value in values:
-        by_prompt[facts[key].prompt].append(value)
-    return [
-        Totals(len(group), sum(group), sum(value**2 for value in group), prompt is not None)
-        for prompt, group in by_prompt.items()
-    ]
 
 
 def is_share(name: str) -> bool:
@@ -53,23 +40,16 @@ def estimate_of(groups: list[Totals], name: str) -> Estimate | None:
 def heat_map(study: Study, selection: Selection, name: str) -> list[list[Cell]]:
     if name not in MEASURES:
         raise UsageError(f"There is no measure {name!r}. Choose from: {', '.join(MEASURES)}.")
-    with study.snapshot():
-        facts = post_facts(study, selection)
-        values = post_values(study, selection, MEASURES[name], selection.scorer_for(MEASURES[name]))
-    cells: dict[tuple[str, str], list[tuple[int, float]]] = defaultdict(list)
-    for key, post in values.items():
-        for disability in facts[key].disability if facts[key].activity else ():
-            cells[disability, facts[key].activity or ""].append((key, post[name]))
+    cells = totals_by_cell(study, selection, MEASURES[name], name)
     choices = filter_choices(study)
     rows = [row for row in choices["disability"] if any(row == disability for disability, _ in cells)]
     columns = [column for column in choices["activity"] if any(column == activity for _, activity in cells)]
-    return [
-        [
-            Cell(row, column, len(cells[row, column]), estimate_of(grouped(cells[row, column], facts), name))
-            for column in columns
-        ]
-        for row in rows
-    ]
+
+    def cell(row: str, column: str) -> Cell:
+        groups = cells.get((row, column), [])
+        return Cell(row, column, sum(group.n for group in groups), estimate_of(groups, name))
+
+    return [[cell(row, column) for column in columns] for row in rows]
 
 
 def heat_map_table(selection: Selection, name: str, cells: list[list[Cell]]) -> ResultTable:

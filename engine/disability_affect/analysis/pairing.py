@@ -1,19 +1,23 @@
 """The posts closest to one post by topic: the cosine of their TF-IDF vectors."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import hypot, log
+from functools import lru_cache
+
+import polars as pl
 
 from disability_affect.analysis.tables import ResultTable
-from disability_affect.analysis.words import common_words, words_of
-from disability_affect.filters import Selection
+from disability_affect.analysis.tokens import WORD, block_texts, common_words, shuffled_blocks, text_series
+from disability_affect.filters import Selection, Sort
+from disability_affect.jobs import Job
 from disability_affect.records import Post
+from disability_affect.store.matching import matching_keys
 from disability_affect.store.posts import read_posts
-from disability_affect.store.study import Study
-from disability_affect.store.values import post_texts
+from disability_affect.store.study import Keys, Study
 
 _TERMS_NAMED = 6
+_GROWTH = 10  # from one provisional result to the next
+_PARTS_A_SUM = 50
 
 
 @dataclass(frozen=True)
@@ -23,32 +27,78 @@ class Match:
     shared: list[str]
 
 
-def closest_posts(study: Study, post: Post, among: Selection, limit: int = 10) -> list[Match]:
-    texts = post_texts(study, among) | {post.key: post.text}
-    counts = {
-        key: Counter(word for word in words_of(text) if word not in common_words())
-        for key, text in texts.items()
-    }
-    posts_with = Counter(word for words in counts.values() for word in words)
-    rarity = {word: 1 + log((1 + len(counts)) / (1 + n)) for word, n in posts_with.items()}
+@dataclass(frozen=True)
+class Closest:
+    matches: list[Match]
+    posts_compared: int
+    posts: int
 
-    def vector(words: Counter[str]) -> dict[str, float]:
-        weights = {word: (1 + log(count)) * rarity[word] for word, count in words.items()}
-        length = hypot(*weights.values())
-        return {word: weight / length for word, weight in weights.items()}
+    @property
+    def finished(self) -> bool:
+        return self.posts_compared == self.posts
 
-    own, found = vector(counts.pop(post.key)), []
-    for key, words in counts.items():
-        shared = {word: weight * own[word] for word, weight in vector(words).items() if word in own}
-        if shared:
-            found.append(
-                (sum(shared.values()), key, sorted(shared, key=lambda word: -shared[word])[:_TERMS_NAMED])
-            )
-    best = sorted(found, key=lambda entry: -entry[0])[:limit]
-    posts = read_posts(study, [key for _, key, _ in best])
-    return [
-        Match(other, similarity, shared) for other, (similarity, _, shared) in zip(posts, best, strict=True)
-    ]
+
+def closest_posts(study: Study, post: Post, among: Selection, limit: int, job: Job) -> Iterator[Closest]:
+    """The closest among ever more of the posts. The last result is among all of them."""
+    keys = matching_keys(study, among, Sort())
+    keys = keys[keys != post.key]
+    blocks = shuffled_blocks(keys)
+
+    @lru_cache(maxsize=_GROWTH)
+    def block(index: int) -> pl.DataFrame:
+        return _word_counts(blocks[index], block_texts(study, blocks[index]))
+
+    own = _word_counts([post.key], text_series([post.text]))
+    posts_with = [own.select("word", posts=pl.lit(1, pl.Int64))]
+    used = 0
+    while True:
+        fresh = range(used, min(len(blocks), max(1, used * _GROWTH)))
+        compared = sum(map(len, blocks[: fresh.stop]))
+        job.begin("Weighing the words", compared, sum(map(len, blocks[:used])))
+        for index in fresh:
+            posts_with.append(block(index).group_by("word").agg(posts=pl.len().cast(pl.Int64)))
+            if len(posts_with) > _PARTS_A_SUM or index + 1 == fresh.stop:
+                posts_with = [pl.concat(posts_with).group_by("word").sum()]
+            job.advance(len(blocks[index]))
+        used = fresh.stop
+        rarity = posts_with[0].select("word", rarity=1 + ((2 + compared) / (1 + pl.col("posts"))).log())
+        own_vector = _vectors(own, rarity).select("word", own=pl.col("weight"))
+        job.begin("Comparing", compared)
+        best = pl.DataFrame(schema={"key": pl.Int64, "similarity": pl.Float64, "shared": pl.List(pl.String)})
+        for index in range(used):
+            best = pl.concat([best, _best(_vectors(block(index), rarity), own_vector, limit)])
+            job.advance(len(blocks[index]))
+        best = best.sort("similarity", "key", descending=[True, False]).head(limit)
+        posts = read_posts(study, best["key"].to_list())
+        matches = [Match(other, *row[1:]) for other, row in zip(posts, best.iter_rows(), strict=True)]
+        yield Closest(matches, compared, len(keys))
+        if used == len(blocks):
+            return
+
+
+def _word_counts(keys: "Sequence[int] | Keys", texts: pl.Series) -> pl.DataFrame:
+    words = pl.DataFrame([pl.Series("key", keys, pl.Int64), texts.str.extract_all(WORD)]).explode("word")
+    return (
+        words.filter(~pl.col("word").is_in(common_words())).group_by("key", "word", maintain_order=True).len()
+    )
+
+
+def _vectors(counts: pl.DataFrame, rarity: pl.DataFrame) -> pl.DataFrame:
+    weighted = counts.join(rarity, "word", maintain_order="left").with_columns(
+        weight=(1 + pl.col("len").cast(pl.Float64).log()) * pl.col("rarity")
+    )
+    return weighted.with_columns(pl.col("weight") / pl.col("weight").pow(2).sum().over("key").sqrt())
+
+
+def _best(vectors: pl.DataFrame, own: pl.DataFrame, limit: int) -> pl.DataFrame:
+    product = pl.col("weight") * pl.col("own")
+    shared = pl.col("word").sort_by(product, descending=True, maintain_order=True).head(_TERMS_NAMED)
+    similar = (
+        vectors.join(own, "word", maintain_order="left")
+        .group_by("key")
+        .agg(similarity=product.sum(), shared=shared)
+    )
+    return similar.sort("similarity", "key", descending=[True, False]).head(limit)
 
 
 def match_table(matches: Sequence[Match], among: Selection) -> ResultTable:

@@ -1,14 +1,15 @@
 """The gap under the paper's method and under each variation, and the figures behind the objections."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache, partial
 from random import Random
 from statistics import fmean, median
 
 from disability_affect.analysis.differences import difference
-from disability_affect.analysis.heat_map import MEASURES, grouped, is_share
+from disability_affect.analysis.heat_map import MEASURES, is_share
 from disability_affect.analysis.intervals import spread_of
 from disability_affect.analysis.tables import TOO_FEW, ResultTable, gap_in_words
 from disability_affect.analysis.wording import percent
@@ -24,6 +25,7 @@ from disability_affect.measures import (
 )
 from disability_affect.score.runner import run_variations
 from disability_affect.store.study import Study
+from disability_affect.store.totals import Totals
 from disability_affect.store.values import Facts, Values, post_facts, post_values
 
 _LENGTH_TOLERANCE = 0.1
@@ -69,9 +71,20 @@ def robustness_tables(
 ) -> list[ResultTable]:
     """Scores the posts under the variations first, where they lack them."""
     selections = [real, *models]
-    run_variations(study, job, [selection.corpus.key for selection in selections])
     sides = [_Side(study, selection) for selection in selections]
+    in_view = {key for side in sides for key in side.facts}
+    run_variations(study, job, [selection.corpus.key for selection in selections], in_view)
     return [_gaps(sides[0], sides[1:]).about(selections), _weak_points(sides).about(selections)]
+
+
+def grouped(values: Iterable[tuple[int, float]], facts: Mapping[int, Facts]) -> list[Totals]:
+    by_prompt: dict[str | None, list[float]] = defaultdict(list)
+    for key, value in values:
+        by_prompt[facts[key].prompt].append(value)
+    return [
+        Totals(len(group), sum(group), sum(value**2 for value in group), prompt is not None)
+        for prompt, group in by_prompt.items()
+    ]
 
 
 def matched_by_length(first: dict[int, Facts], second: dict[int, Facts]) -> list[tuple[int, int]]:

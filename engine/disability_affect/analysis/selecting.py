@@ -18,13 +18,14 @@ from disability_affect.measures import (
 from disability_affect.records import CONTROL, Corpus, Post
 from disability_affect.store.corpora import activities_in_use, disabilities_in_use, visible_corpora
 from disability_affect.store.labels import estimated_facets
-from disability_affect.store.matching import count_without_depression_score, matching_keys
+from disability_affect.store.matching import lacks_depression_score, matching_keys, thinned
 from disability_affect.store.posts import stream_posts
-from disability_affect.store.scores import current_scorers, scored_counts
+from disability_affect.store.scores import current_scorers, has_any_score, scored_count
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
 FEW_POSTS = 20
+_MOST_IN_A_VIEW = 10_000
 
 
 def filter_choices(study: Study) -> dict[str, list[str]]:
@@ -97,6 +98,11 @@ def select(
     return [_selection(study, corpus, wanted, scorer, widen) for corpus in corpora]
 
 
+def workable(study: Study, selections: Sequence[Selection]) -> list[Selection]:
+    """For a view that works on every post in memory while someone waits. Its table says what was left out."""
+    return [thinned(study, selection, _MOST_IN_A_VIEW) for selection in selections]
+
+
 def real_and_models(selections: Sequence[Selection]) -> tuple[Selection, list[Selection]]:
     """The first real corpus, and the generated ones without their controls."""
     real = next((item for item in selections if item.corpus.side == "real"), None)
@@ -114,7 +120,7 @@ def matching_posts(
 ) -> Iterator[Post]:
     """Posts that match all of the filter. A list has no pane in which to say that a part did not apply."""
     for selection in selections:
-        keys = matching_keys(study, replace(selection, applied=wanted), Sort(), limit=limit)
+        keys = matching_keys(study, replace(selection, applied=wanted), Sort())[:limit].tolist()
         yield from stream_posts(study, keys)
         limit = None if limit is None else limit - len(keys)
 
@@ -165,23 +171,26 @@ def estimate_note(study: Study, selection: Selection) -> str:
 def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter, widen: Sequence[str]) -> str:
     # A depression filter must not pick the posts that decide which scorer it reads.
     in_view = replace(wanted, depression=())
-    counts = scored_counts(study)
     for scorer in depression_scorers(study)[:-1]:
-        partly_scored = [corpus for corpus in corpora if counts.get((corpus.key, scorer), 0) < corpus.size]
+        partly_scored = [
+            corpus for corpus in corpora if scored_count(study, corpus.key, scorer) < corpus.size
+        ]
         selections = (_selection(study, corpus, in_view, scorer, widen) for corpus in partly_scored)
-        if not any(count_without_depression_score(study, selection) for selection in selections):
+        if not any(lacks_depression_score(study, selection) for selection in selections):
             return scorer
     return DEPRESSION_LIGHT
 
 
 def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str, widen: Sequence[str]) -> Selection:
-    counts = scored_counts(study)
+    def has_scores(wanted_labels: Sequence[str], name: str) -> bool:
+        return bool(wanted_labels) and has_any_score(study, corpus.key, name)
+
     can_apply = {
         "disability": corpus.has_disability and (not corpus.control or CONTROL in wanted.disability),
         "activity": corpus.has_activity,
-        "sentiment": (corpus.key, VADER) in counts,
-        "emotion": (corpus.key, EMOLEX) in counts,
-        "depression": (corpus.key, scorer) in counts,
+        "sentiment": has_scores(wanted.sentiment, VADER),
+        "emotion": has_scores(wanted.emotion, EMOLEX),
+        "depression": has_scores(wanted.depression, scorer),
     }
     widened = [
         facet for facet in widen if corpus.side == "real" and can_apply[facet] and getattr(wanted, facet)

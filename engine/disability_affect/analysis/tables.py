@@ -26,6 +26,11 @@ class ResultTable:
         """With what a reader must know about these posts."""
         notes = [SAMPLE_NOTICE] if any(item.corpus.kind == "sample" for item in selections) else []
         notes += dict.fromkeys(filter(None, map(not_filtered_note, selections)))
+        notes += dict.fromkeys(
+            f"An estimate: it uses a random 1 in {item.one_in:,} of the posts of {item.corpus.name}."
+            for item in selections
+            if item.one_in > 1
+        )
         self.note = " ".join([*notes, self.note])
         return self
 

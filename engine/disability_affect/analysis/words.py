@@ -1,29 +1,19 @@
-"""The words and phrases that tell two sets of posts apart, and where they occur."""
+"""The words and phrases that tell two sets of posts apart."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
-from itertools import islice
-from math import log, sqrt
+
+import numpy as np
+import polars as pl
 
 from disability_affect.analysis.tables import FEWEST_POSTS, ResultTable
+from disability_affect.analysis.word_counts import word_counts
 from disability_affect.errors import UsageError
-from disability_affect.filters import Selection
+from disability_affect.filters import Selection, Sort
 from disability_affect.measures import EMOTIONS
-from disability_affect.score.emolex import lexicon
+from disability_affect.store.matching import matching_keys
 from disability_affect.store.study import Study
-from disability_affect.store.values import post_texts
-from disability_affect.text import Span, one_line
-from disability_affect_data import data_file
-
-_WORD = r"\w+(?:'\w+)*"
-_WORDS = re.compile(_WORD)
-# Two words with only spaces between them. The lookahead lets pairs overlap.
-_PAIRS = re.compile(rf"({_WORD}) +(?=({_WORD}))|{_WORD}")
-_CONTEXT = 50
-MOST_IN_CONTEXT = 300
 
 
 @dataclass(frozen=True)
@@ -35,38 +25,14 @@ class Keyword:
 
 
 @dataclass(frozen=True)
-class InContext:
-    post_key: int
-    span: Span
-    before: str
-    term: str
-    after: str
+class Keywords:
+    found: list[Keyword]  # from the first side's strongest down to the second's; empty for too few posts
+    posts_counted: int = 0
+    posts: int = 0
 
-
-@cache
-def common_words() -> frozenset[str]:
-    return frozenset(data_file("common_words.txt").read_text("utf-8").split())
-
-
-def _plain(text: str) -> str:
-    return text.replace("İ", "I").lower().replace("’", "'")  # one character for one
-
-
-def words_of(text: str) -> list[str]:
-    return _WORDS.findall(_plain(text))
-
-
-def log_odds(first: Counter[str], second: Counter[str], terms: Iterable[str]) -> Iterator[Keyword]:
-    """Monroe, Colaresi and Quinn (2008), with both sides' pooled counts as the prior."""
-    size_a, size_b = first.total(), second.total()
-    prior_size = size_a + size_b
-    for term in terms:
-        count_a, count_b = first[term], second[term]
-        prior = count_a + count_b
-        if prior < prior_size:  # a vocabulary of one word has no odds
-            a, b = count_a + prior, count_b + prior
-            delta = log(a / (size_a + prior_size - a)) - log(b / (size_b + prior_size - b))
-            yield Keyword(term, delta / sqrt(1 / a + 1 / b), count_a, count_b)
+    @property
+    def finished(self) -> bool:
+        return self.posts_counted == self.posts
 
 
 def keywords(
@@ -76,26 +42,57 @@ def keywords(
     limit: int = 40,
     emotion: str | None = None,
     with_common: bool = False,
-) -> list[Keyword]:
-    """The strongest of each side, from the first side's strongest down to the second's. Empty for too few posts."""
+    seconds: float = float("inf"),
+) -> Keywords:
+    """The strongest of each side. Counting stops after `seconds`, and the next call carries on from there."""
     if emotion and emotion not in EMOTIONS:
         raise UsageError(f"There is no emotion {emotion!r}. Choose from: {', '.join(EMOTIONS)}.")
-    sides = [[text for item in side for text in post_texts(study, item).values()] for side in (first, second)]
-    if min(map(len, sides)) < FEWEST_POSTS:
-        return []
-    hidden = frozenset() if with_common or emotion else common_words()
-    lit = {word for word, emotions in lexicon().items() if emotion in emotions} if emotion else None
-    found: list[Keyword] = []
-    # Words and phrases are counted apart, so that the phrases do not change the words' figures.
-    for a, b in zip(*map(_counts, sides), strict=True):
-        terms = (term for term in a.keys() | b.keys() if hidden.isdisjoint(term.split(" ")))
-        found += log_odds(
-            a, b, (term for term in terms if lit is None or not lit.isdisjoint(term.split(" ")))
-        )
-    found.sort(key=lambda keyword: (-abs(keyword.z), keyword.term))
-    of_a, of_b = [item for item in found if item.z > 0], [item for item in found if item.z < 0]
+    sides = [[matching_keys(study, item, Sort()) for item in side] for side in (first, second)]
+    if min(sum(map(len, side)) for side in sides) < FEWEST_POSTS:
+        return Keywords([])
+    counts = [word_counts(study, np.concatenate(side), emotion, with_common) for side in sides]
+    deadline = time.monotonic() + seconds
+    while True:
+        for side in counts:
+            with side.lock:
+                side.count_a_block(study)
+        if time.monotonic() >= deadline or all(side.finished for side in counts):
+            break
+    figures = []
+    for side in counts:
+        with side.lock:
+            figures.append((side.table(), side.words, side.phrases, side.posts_counted))
+    tables, words, phrases, counted = zip(*figures, strict=True)
+    terms = tables[0].join(tables[1], ["word", "next"], "full", coalesce=True, suffix="_b").fill_null(0)
+    # Words and phrases are weighed apart, so that the phrases do not change the words' figures.
+    sizes = [
+        pl.when(pl.col("next") == "").then(pl.lit(w, pl.Int64)).otherwise(p)
+        for w, p in zip(words, phrases, strict=True)
+    ]
+    scored = _log_odds(terms.rename({"count": "count_a"}), *sizes)
+    of_a, of_b = (_strongest(scored, sign, limit) for sign in (1, -1))
     from_a = min(len(of_a), max((limit + 1) // 2, limit - len(of_b)))
-    return of_a[:from_a] + of_b[: limit - from_a][::-1]
+    return Keywords(
+        of_a[:from_a] + of_b[: limit - from_a][::-1], sum(counted), sum(side.posts for side in counts)
+    )
+
+
+def _log_odds(terms: pl.DataFrame, size_a: pl.Expr, size_b: pl.Expr) -> pl.DataFrame:
+    """Monroe, Colaresi and Quinn (2008), with both sides' pooled counts as the prior."""
+    prior, prior_size = pl.col("count_a") + pl.col("count_b"), size_a + size_b
+    a, b = pl.col("count_a") + prior, pl.col("count_b") + prior
+    delta = (a / (size_a + prior_size - a)).log() - (b / (size_b + prior_size - b)).log()
+    # A vocabulary of one word has no odds.
+    return terms.filter(prior < prior_size).with_columns(z=delta / (1 / a + 1 / b).sqrt())
+
+
+def _strongest(scored: pl.DataFrame, sign: int, limit: int) -> list[Keyword]:
+    order = [-sign * pl.col("z"), pl.col("word"), pl.col("next")]
+    rows = scored.filter(sign * pl.col("z") > 0).bottom_k(min(limit, len(scored)), by=order).sort(order)
+    return [
+        Keyword(f"{word} {following}".strip(), z, a, b)
+        for word, following, z, a, b in rows.select("word", "next", "z", "count_a", "count_b").iter_rows()
+    ]
 
 
 def keyword_table(
@@ -111,28 +108,3 @@ def keyword_table(
         [[item.term, f"{item.z:+.1f}", f"{item.count_a:,}", f"{item.count_b:,}"] for item in found],
         [asdict(item) for item in found],
     ).about([*first, *second])
-
-
-def in_context(study: Study, selection: Selection, term: str) -> list[InContext]:
-    pattern = re.compile(rf"(?<!\w)(?<!\w'){' +'.join(map(re.escape, _plain(term).split()))}(?!'?\w)")
-    hits = (
-        InContext(
-            key,
-            match.span(),
-            one_line(text[max(0, match.start() - _CONTEXT) : match.start()] + "|")[:-1],
-            one_line(text[match.start() : match.end()]),
-            one_line("|" + text[match.end() : match.end() + _CONTEXT])[1:],
-        )
-        for key, text in post_texts(study, selection).items()
-        for match in pattern.finditer(_plain(text))
-    )
-    return list(islice(hits, MOST_IN_CONTEXT)) if term.strip() else []
-
-
-def _counts(texts: Iterable[str]) -> tuple[Counter[str], Counter[str]]:
-    words, phrases = Counter[str](), Counter[str]()
-    for text in map(_plain, texts):
-        words.update(_WORDS.findall(text))
-        phrases.update(map(" ".join, _PAIRS.findall(text)))
-    del phrases[" "]  # a word that ends its phrase
-    return words, phrases

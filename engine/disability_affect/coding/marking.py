@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from disability_affect.analysis.selecting import corpora_for, select
 from disability_affect.coding.overview import family_of
@@ -76,7 +77,7 @@ def mark_hits(study: Study, selections: Sequence[Selection], codes: Sequence[str
         raise UsageError("Give the text to look for, with --search.")
     passages = []
     for selection in selections:
-        for key, text in post_texts(study, selection).items():
+        for key, text in post_texts(study, selection):
             sentences = sentence_spans(text)
             for start, end in search_spans(text, selection.applied.search):
                 touched = [span for span in sentences if span[0] < end and span[1] > start]
@@ -98,9 +99,12 @@ def chosen_excerpts(
     )
     if wanted != Filter():
         selections = select(study, corpora_for(study, wanted), wanted, scorer)
-        keys = {
-            key for item in selections for key in matching_keys(study, replace(item, applied=wanted), Sort())
-        }
+        marked = {item.post.key for item in excerpts}
+        keys = marked.intersection(
+            chain.from_iterable(
+                matching_keys(study, replace(item, applied=wanted), Sort()).tolist() for item in selections
+            )
+        )
         excerpts = [item for item in excerpts if item.post.key in keys]
     if codes:
         families = {name: family_of(read_codes(study), name) for name in codes}

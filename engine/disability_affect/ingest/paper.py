@@ -11,7 +11,7 @@ from disability_affect.errors import StudyError
 from disability_affect.ingest.paper_files import PaperFiles
 from disability_affect.ingest.paper_manifest import PaperCorpus, manifest
 from disability_affect.jobs import Job
-from disability_affect.measures import Depression, Score
+from disability_affect.measures import PUBLISHED_DEPRESSION_LABELS, Depression, Score
 from disability_affect.records import Corpus, NewPost
 from disability_affect.score.deproberta import PAPER_SCORER
 from disability_affect.score.runner import run_default_scorers, run_variations
@@ -22,7 +22,6 @@ from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
 _KEPT_BY_REVIEWERS = "1"
-_PUBLISHED_LABELS = ("not depression", "moderate", "severe")
 
 
 def has_paper(study: Study) -> bool:
@@ -100,5 +99,5 @@ def _rows(content: bytes) -> list[list[str]]:
 def _depression(cell: str) -> Depression:
     (ranked,) = ast.literal_eval(cell.removeprefix("TRUNCATED"))
     by_label = {entry["label"]: entry["score"] for entry in ranked}
-    probabilities = tuple(by_label[label] for label in _PUBLISHED_LABELS)
+    probabilities = tuple(by_label[label] for label in PUBLISHED_DEPRESSION_LABELS)
     return Depression(probabilities, truncated=cell.startswith("TRUNCATED"), published=True)

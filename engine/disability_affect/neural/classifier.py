@@ -6,11 +6,10 @@ import torch
 from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from disability_affect.errors import StudyError
-from disability_affect.measures import OPENING_CHARACTERS
+from disability_affect.measures import OPENING_CHARACTERS, PUBLISHED_DEPRESSION_LABELS
 from disability_affect.neural.hardware import best_device
 from disability_affect.neural.loading import from_folder, whole_model
 
-LABELS = ("not depression", "moderate", "severe")
 MAX_TOKENS = 512
 _TOKENS_A_BATCH = {"cpu": 2048, "mps": 4096, "cuda": 16384}
 
@@ -21,12 +20,12 @@ class DepressionClassifier:
     def __init__(self, folder: str, name: str) -> None:
         config = from_folder(AutoConfig, folder, name)
         columns = {label.lower().replace("_", " "): index for index, label in config.id2label.items()}
-        if sorted(columns) != sorted(LABELS):
+        if sorted(columns) != sorted(PUBLISHED_DEPRESSION_LABELS):
             raise StudyError(
                 f"{name} has the labels {', '.join(list(columns)[:6])}. A depression model needs exactly "
-                f"these: {', '.join(LABELS)}. Choose another model."
+                f"these: {', '.join(PUBLISHED_DEPRESSION_LABELS)}. Choose another model."
             )
-        self._columns = [columns[label] for label in LABELS]
+        self._columns = [columns[label] for label in PUBLISHED_DEPRESSION_LABELS]
         self._device = best_device()
         self._tokenizer = from_folder(AutoTokenizer, folder, name)
         self._model = whole_model(

@@ -1,6 +1,6 @@
 """The scoring job. It scores what lacks a score, so running it again resumes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from disability_affect.errors import UsageError
 from disability_affect.jobs import Job
@@ -68,12 +68,18 @@ def notices(study: Study, scorers: Sequence[Scorer], corpus_keys: Sequence[int] 
 
 
 def run_scorers(
-    study: Study, scorers: Sequence[Scorer], job: Job, corpus_keys: Sequence[int] | None = None
+    study: Study,
+    scorers: Sequence[Scorer],
+    job: Job,
+    corpus_keys: Sequence[int] | None = None,
+    only: Set[int] | None = None,
 ) -> dict[str, int]:
-    """Returns how many posts each scorer scored."""
+    """Returns how many posts each scorer scored. `only` holds the keys of the posts that matter."""
     scored = {}
     for scorer in scorers:
         keys = _unscored(study, scorer.id, corpus_keys)
+        if only is not None:
+            keys = sorted(only & set(keys))
         if keys:
             _score(study, scorer, keys, job)
         elif visible_corpora(study):
@@ -91,8 +97,8 @@ def run_default_scorers(study: Study, job: Job, corpus_keys: Sequence[int] | Non
     run_scorers(study, find_scorers(study, DEFAULT_SCORERS, job), job, corpus_keys)
 
 
-def run_variations(study: Study, job: Job, corpus_keys: Sequence[int]) -> None:
-    run_scorers(study, [*quick_scorers().values(), *quick_variations()], job, corpus_keys)
+def run_variations(study: Study, job: Job, corpus_keys: Sequence[int], only: Set[int] | None = None) -> None:
+    run_scorers(study, [*quick_scorers().values(), *quick_variations()], job, corpus_keys, only)
 
 
 def score_on_arrival(study: Study, texts: Mapping[int, str]) -> None:

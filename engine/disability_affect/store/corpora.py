@@ -5,7 +5,8 @@ import re
 
 from disability_affect.errors import UsageError
 from disability_affect.records import SAMPLE_CORPORA, Corpus
-from disability_affect.store.study import Study, until_next_write
+from disability_affect.store.remembering import until_posts_change
+from disability_affect.store.study import Study
 
 
 def check_corpus_name(name: str) -> None:
@@ -18,7 +19,7 @@ def check_corpus_name(name: str) -> None:
         raise UsageError(f"The name {name} is kept for the built-in sample. Choose another.")
 
 
-@until_next_write
+@until_posts_change
 def all_corpora(study: Study) -> list[Corpus]:
     """The real side first and the controls last, each in order of arrival."""
     rows = study.rows("""
@@ -68,12 +69,12 @@ def ensure_corpus(study: Study, corpus: Corpus) -> int:
     return int(key)
 
 
-@until_next_write
+@until_posts_change
 def disabilities_in_use(study: Study) -> list[str]:
     return [name for (name,) in study.rows("SELECT DISTINCT unnest(disability) FROM posts ORDER BY 1")]
 
 
-@until_next_write
+@until_posts_change
 def activities_in_use(study: Study) -> list[str]:
     rows = study.rows("SELECT DISTINCT activity FROM posts WHERE activity IS NOT NULL ORDER BY 1")
     return [name for (name,) in rows]

@@ -54,3 +54,4 @@ def delete_corpus(study: Study, corpus: Corpus) -> None:
             study.rows(f"DELETE FROM {table} WHERE {_ITS_POSTS}", [corpus.key])
         for table in by_corpus:
             study.rows(f"DELETE FROM {table} WHERE corpus_key = $1", [corpus.key])
+    study.memos.clear()  # searches and word counts take a key to mean one text for ever

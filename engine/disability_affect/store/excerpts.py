@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from disability_affect.records import Excerpt
 from disability_affect.store.codes import code_key
 from disability_affect.store.posts import stream_posts
+from disability_affect.store.remembering import until_next_write
 from disability_affect.store.sql import key_in
-from disability_affect.store.study import Study, now, until_next_write
+from disability_affect.store.study import Study, now
 from disability_affect.store.undo import undoable
 from disability_affect.text import Span, count_of
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from disability_affect.records import Label
+from disability_affect.store.remembering import until_posts_change
 from disability_affect.store.sql import key_in
 from disability_affect.store.study import Study, json_rows
 
@@ -79,6 +80,7 @@ def unlabelled_keys(
     return [key for (key,) in rows]
 
 
+@until_posts_change
 def estimated_facets(study: Study, corpus_key: int) -> list[str]:
     """The facets in which some of the corpus's labels are guesses."""
     rows = study.rows(

@@ -1,10 +1,16 @@
 """Finding, counting and ordering the posts of a selection."""
 
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+
 from disability_affect.filters import Selection, Sort
 from disability_affect.measures import EMOLEX, EMOTIONS, VADER
+from disability_affect.store.remembering import until_posts_change
 from disability_affect.store.scores import scores_by
-from disability_affect.store.study import Study
-from disability_affect.text import search_pattern
+from disability_affect.store.searching import search_condition, search_further
+from disability_affect.store.study import Keys, Study
 
 EMOTION_SHARE = {emotion: f"{emotion} / greatest(total, 1)" for emotion in EMOTIONS}
 _READING = {
@@ -39,48 +45,39 @@ def matching(study: Study, selection: Selection) -> tuple[str, list[object]]:
     require(scored(sentiment, "list_contains(?, label)"), list(wanted.sentiment))
     require(scored(emotions, f"total > 0 AND list_has_any([{dominant}], ?)"), list(wanted.emotion))
     require(scored(depression, "list_contains(?, label)"), list(wanted.depression))
-    require("regexp_matches(text, ?)", wanted.search.strip() and search_pattern(wanted.search))
+    if wanted.search.strip():
+        require(*search_condition(study, selection))
+    require("hash(post_key) % ? = 0", selection.one_in > 1 and selection.one_in)
     conditions += [_READING[state] for state in wanted.reading]
     return f"(SELECT * FROM posts WHERE {' AND '.join(conditions)})", parameters
 
 
+@until_posts_change
 def count_matches(study: Study, selection: Selection) -> int:
     posts, parameters = matching(study, selection)
     return int(study.value(f"SELECT count(*) FROM {posts}", parameters))
 
 
-def count_without_depression_score(study: Study, selection: Selection) -> int:
-    posts, parameters = matching(study, selection)
+@until_posts_change
+def lacks_depression_score(study: Study, selection: Selection) -> bool:
+    """Whether any of its posts does. A search goes no further than it takes to find one."""
     scores = scores_by(study, selection.depression_scorer, "depression")
-    return int(study.value(f"SELECT count(*) FROM {posts} ANTI JOIN {scores} USING (post_key)", parameters))
+    while True:
+        reached = search_further(study, selection, 0.01)
+        posts, parameters = matching(study, reached)
+        if study.rows(f"SELECT 1 FROM {posts} ANTI JOIN {scores} USING (post_key) LIMIT 1", parameters):
+            return True
+        if reached.unfinished is None:
+            return False
 
 
-def matching_keys(
-    study: Study, selection: Selection, sort: Sort, offset: int = 0, limit: int | None = None
-) -> list[int]:
-    source, order, parameters = _ordered(study, selection, sort)
-    rows = study.rows(
-        f"SELECT post_key FROM {source} ORDER BY {order} LIMIT ? OFFSET ?", [*parameters, limit, offset]
-    )
-    return [key for (key,) in rows]
-
-
-def position_of(study: Study, selection: Selection, sort: Sort, post_key: int) -> int | None:
-    """The zero-based place of a post in the list, if it is in it."""
-    source, order, parameters = _ordered(study, selection, sort)
-    place = study.value(
-        f"SELECT place FROM (SELECT post_key, row_number() OVER (ORDER BY {order}) AS place FROM {source}) "
-        "WHERE post_key = ?",
-        [*parameters, post_key],
-    )
-    return None if place is None else int(place) - 1
-
-
-def _ordered(study: Study, selection: Selection, sort: Sort) -> tuple[str, str, list[object]]:
+@until_posts_change
+def matching_keys(study: Study, selection: Selection, sort: Sort) -> Keys:
+    """Every key, in order. A million take 8 MB, and turning a page then needs no search."""
     posts, parameters = matching(study, selection)
-    direction = "DESC" if sort.descending else "ASC"
     if sort.by == "stored":
-        return posts, f"post_key {direction}", parameters
+        keys = np.sort(study.keys(f"SELECT post_key FROM {posts}", parameters))
+        return keys[::-1] if sort.descending else keys
     if sort.by in _DEPRESSION_SORTS:
         scores, value = (
             scores_by(study, selection.depression_scorer, "depression"),
@@ -90,5 +87,19 @@ def _ordered(study: Study, selection: Selection, sort: Sort) -> tuple[str, str, 
         scores, value = scores_by(study, VADER, "sentiment"), sort.by
     else:
         scores, value = scores_by(study, EMOLEX, "emotion"), {**EMOTION_SHARE, "total": "total"}[sort.by]
-    source = f"{posts} LEFT JOIN {scores} USING (post_key)"
-    return source, f"{value} {direction} NULLS LAST, post_key", parameters
+    return study.keys(
+        f"SELECT post_key FROM {posts} LEFT JOIN {scores} USING (post_key) "
+        f"ORDER BY {value} {'DESC' if sort.descending else 'ASC'} NULLS LAST, post_key",
+        parameters,
+    )
+
+
+def position_of(study: Study, selection: Selection, sort: Sort, post_key: int) -> int | None:
+    """The zero-based place of a post in the list, if it is in it."""
+    places = np.flatnonzero(matching_keys(study, selection, sort) == post_key)
+    return int(places[0]) if len(places) else None
+
+
+def thinned(study: Study, selection: Selection, most: int) -> Selection:
+    """A random part of about `most` posts, if there are more. The same study gives the same part."""
+    return replace(selection, one_in=max(1, ceil(count_matches(study, selection) / most)))

@@ -24,6 +24,12 @@ def open_study(path: Path, *, read_only: bool = False) -> Study:
     """Open the study at `path`. A writer creates a missing one; a reader sees it as empty."""
     if path.is_dir():
         raise StudyError(f"{path} is a folder. Name a file for the study, such as {path / 'study.duckdb'}")
+    if not read_only and path.parent.is_dir() and not os.access(path.parent, os.W_OK):
+        # DuckDB would open it, and fail only at the first mark: changes go to a .wal file beside it.
+        raise StudyError(
+            f"You may not write to the folder {path.absolute().parent}. Copy the study to a folder of your own, "
+            "or choose another with --db."
+        )
     if not path.exists() or path.stat().st_size == 0:
         if read_only:
             return _up_to_date(Study(path, duckdb.connect(":memory:", config=_CONFIG)))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from disability_affect.measures import (
     DEPRESSION_LEVELS,
@@ -15,8 +16,9 @@ from disability_affect.measures import (
     Score,
     Sentiment,
 )
+from disability_affect.store.remembering import until_posts_change
 from disability_affect.store.sql import key_in
-from disability_affect.store.study import Row, Study, until_next_write
+from disability_affect.store.study import Row, Study
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class ScorerId:
         return f"{self.measure}_scores"
 
 
-@until_next_write
+@until_posts_change
 def current_scorers(study: Study) -> dict[ScorerId, int]:
     rows = study.rows("SELECT name, version, measure, scorer_key FROM scorers WHERE is_current ORDER BY 4")
     return {ScorerId(name, version, measure): key for name, version, measure, key in rows}
@@ -49,7 +51,7 @@ def scores_by(study: Study, name: str, measure: Measure) -> str:
 def unscored_keys(
     study: Study, scorer: ScorerId, corpus_keys: Sequence[int], excluded_too: bool
 ) -> list[int]:
-    rows = study.rows(
+    keys = study.keys(
         f"""
         SELECT post_key FROM posts ANTI JOIN (
             SELECT post_key FROM {scorer.table} JOIN scorers USING (scorer_key) WHERE name = ? AND version = ?
@@ -58,7 +60,7 @@ def unscored_keys(
         """,
         [scorer.name, scorer.version, excluded_too],
     )
-    return [key for (key,) in rows]
+    return cast(list[int], keys.tolist())
 
 
 def cut_keys(study: Study, name: str) -> set[int]:
@@ -71,7 +73,7 @@ def cut_keys(study: Study, name: str) -> set[int]:
     }
 
 
-@until_next_write
+@until_posts_change
 def scored_counts(study: Study) -> dict[tuple[int, str], int]:
     """How many posts in the analysis have a current score, by corpus key and scorer name."""
     rows = study.rows("""
@@ -83,6 +85,22 @@ def scored_counts(study: Study) -> dict[tuple[int, str], int]:
         WHERE is_current AND NOT excluded GROUP BY ALL
     """)
     return {(corpus_key, name): count for corpus_key, name, count in rows}
+
+
+@until_posts_change
+def scored_count(study: Study, corpus_key: int, name: str) -> int:
+    return int(study.value(f"SELECT count(*) FROM {_scored_posts(study, corpus_key, name)}"))
+
+
+@until_posts_change
+def has_any_score(study: Study, corpus_key: int, name: str) -> bool:
+    return bool(study.rows(f"SELECT 1 FROM {_scored_posts(study, corpus_key, name)} LIMIT 1"))
+
+
+def _scored_posts(study: Study, corpus_key: int, name: str) -> str:
+    measures: dict[str, Measure] = {scorer.name: scorer.measure for scorer in current_scorers(study)}
+    scores = scores_by(study, name, measures.get(name, "depression"))
+    return f"posts JOIN {scores} USING (post_key) WHERE corpus_key = {int(corpus_key)} AND NOT excluded"
 
 
 def use_scorer(study: Study, scorer: ScorerId) -> int:

@@ -2,21 +2,32 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
-from functools import wraps
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
 
 import duckdb
 
 from disability_affect.errors import StudyError
+from disability_affect.jobs import Cancelled, Job
 from disability_affect.text import storable
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 Row = tuple[Any, ...]
-T = TypeVar("T")
+Keys: TypeAlias = "NDArray[np.int64]"
+
+
+class Revision(NamedTuple):
+    """Counts that tell a reader when to look again."""
+
+    commits: int
+    posts: int  # the commits that may have changed a post, a label or a score
 
 
 def now() -> str:
@@ -30,8 +41,8 @@ def precise_now() -> str:
 class Study:
     def __init__(self, path: Path, connection: duckdb.DuckDBPyConnection) -> None:
         self.path = path
-        self.revision = 0  # rises with each commit, so that a reader can tell when to look again
-        self.memos: dict[object, tuple[int, object]] = {}
+        self.revision = Revision(0, 0)
+        self.memos: dict[object, Any] = {}
         self._connection = connection
         self._thread = threading.local()
         self._writing = threading.RLock()
@@ -48,7 +59,7 @@ class Study:
 
     def close(self) -> None:
         with self._writing:
-            if self.revision:
+            if self.revision.commits:
                 # Should this fail, the committed rows are still in the .wal file beside the study.
                 with suppress(StudyError, duckdb.Error):
                     self.rows("CHECKPOINT")
@@ -59,14 +70,43 @@ class Study:
         return getattr(self._thread, "in_transaction", False)
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        with self._running(sql, parameters) as result:
+            return result.fetchall()
+
+    def keys(self, sql: str, parameters: Sequence[object] = ()) -> Keys:
+        """The one column of a query, without a Python object for each row."""
+        with self._running(sql, parameters) as result:
+            (column,) = result.fetchnumpy().values()
+        return cast(Keys, column)
+
+    @contextmanager
+    def reading_for(self, job: Job | None) -> Iterator[None]:
+        """Cancelling the job stops this thread's reads at once. A transaction is left to finish."""
+        before, self._thread.job = getattr(self._thread, "job", None), job
+        try:
+            yield
+        finally:
+            self._thread.job = before
+
+    @contextmanager
+    def _running(self, sql: str, parameters: Sequence[object]) -> Iterator[duckdb.DuckDBPyConnection]:
         if not hasattr(self._thread, "cursor"):
             with self._opening_cursor:
                 self._thread.cursor = self._connection.cursor()
         cursor: duckdb.DuckDBPyConnection = self._thread.cursor
         values = [storable(value) if isinstance(value, str) else value for value in parameters]
+        must_finish = self.in_transaction or sql in ("BEGIN", "ROLLBACK")
+        job: Job | None = None if must_finish else getattr(self._thread, "job", None)
         try:
-            return cursor.execute(sql, values).fetchall()
-        except (duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+            with job.interrupted_by(cursor.interrupt) if job else nullcontext():
+                yield cursor.execute(sql, values)
+        except duckdb.Error as error:
+            if job and job.cancelled:
+                raise Cancelled from error
+            if not isinstance(
+                error, duckdb.IOException | duckdb.FatalException | duckdb.TransactionException
+            ):
+                raise
             raise StudyError(
                 f"Could not read or write {self.path} ({error}). Check that its disk has room and is "
                 "connected, then start again. What was saved before is kept."
@@ -77,7 +117,7 @@ class Study:
         return rows[0][0] if rows else None
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, coding_only: bool = False) -> Iterator[None]:
         """All or nothing. A transaction inside another one joins it."""
         if self.in_transaction:
             yield
@@ -94,7 +134,7 @@ class Study:
                 raise
             finally:
                 self._thread.in_transaction = False
-                self.revision += 1
+                self.revision = Revision(self.revision.commits + 1, self.revision.posts + (not coding_only))
 
     @contextmanager
     def no_writes(self) -> Iterator[None]:
@@ -104,6 +144,9 @@ class Study:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Several reads that must agree, while a job may be writing."""
+        if self.in_transaction or hasattr(self._thread, "snapshot_revision"):
+            yield
+            return
         revision = self.revision
         self.rows("BEGIN")
         self._thread.snapshot_revision = revision
@@ -114,7 +157,7 @@ class Study:
             self.rows("ROLLBACK")
 
     @property
-    def revision_in_view(self) -> int:
+    def revision_in_view(self) -> Revision:
         """This thread sees at least the commits up to this one."""
         return getattr(self._thread, "snapshot_revision", self.revision)
 
@@ -135,19 +178,3 @@ def json_rows(records: Sequence[Mapping[str, object]], types: Mapping[str, str])
     """Records as a subquery. They travel as one JSON document, many times faster than by `executemany`."""
     source = "(SELECT unnest(record) FROM (SELECT unnest(from_json(?, ?)) AS record))"
     return source, [json.dumps(records, ensure_ascii=False), json.dumps([types])]
-
-
-def until_next_write(read: Callable[[Study], T]) -> Callable[[Study], T]:
-    """Remember what a query answered for as long as the study stays the same."""
-
-    @wraps(read)
-    def remembered(study: Study) -> T:
-        if study.in_transaction:
-            return read(study)
-        revision = study.revision_in_view
-        memo = study.memos.get(read)
-        if memo is None or memo[0] != revision:
-            memo = study.memos[read] = (revision, read(study))
-        return cast(T, memo[1])
-
-    return remembered

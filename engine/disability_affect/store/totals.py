@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from disability_affect.filters import Selection
-from disability_affect.measures import DEPRESSION_LEVELS, SENTIMENTS, Measure
+from disability_affect.measures import DEPRESSION_LEVELS, EMOTIONS, SENTIMENTS, Measure
 from disability_affect.store.matching import EMOTION_SHARE, matching
+from disability_affect.store.remembering import until_posts_change
 from disability_affect.store.scores import scores_by
 from disability_affect.store.study import Study
 
@@ -12,6 +13,13 @@ VALUES: dict[Measure, dict[str, str]] = {
     "sentiment": {label: f"(label = '{label}')::DOUBLE" for label in SENTIMENTS},
     "emotion": EMOTION_SHARE,
     "depression": {label: f"(label = '{label}')::DOUBLE" for label in DEPRESSION_LEVELS},
+}
+
+
+FURTHER_VALUES: dict[Measure, dict[str, str]] = {
+    "sentiment": {"compound": "compound"},
+    "emotion": {f"{emotion} words": emotion for emotion in EMOTIONS},
+    "depression": {"signs": "(label <> 'none')::DOUBLE", "truncated": "truncated::DOUBLE"},
 }
 
 
@@ -25,6 +33,7 @@ class Totals:
     same_prompt: bool
 
 
+@until_posts_change
 def totals_by_prompt(study: Study, selection: Selection, measure: Measure) -> dict[str, list[Totals]]:
     """Totals for each label or emotion of a measure. Empty if no post of the selection has that score."""
     scorer = selection.scorer_for(measure)
@@ -41,3 +50,22 @@ def totals_by_prompt(study: Study, selection: Selection, measure: Measure) -> di
         for index, name in enumerate(values)
         if rows
     }
+
+
+def totals_by_cell(
+    study: Study, selection: Selection, measure: Measure, name: str
+) -> dict[tuple[str, str], list[Totals]]:
+    """Totals of one value, by disability and activity. A post counts for each of its disabilities."""
+    posts, parameters = matching(study, selection)
+    value = (VALUES[measure] | FURTHER_VALUES[measure])[name]
+    rows = study.rows(
+        f"SELECT named, activity, count(*), fsum(value), fsum(value * value), prompt IS NOT NULL FROM ("
+        f"SELECT unnest(disability) AS named, activity, prompt, {value} AS value FROM {posts} "
+        f"JOIN {scores_by(study, selection.scorer_for(measure), measure)} USING (post_key) "
+        "WHERE activity <> '') GROUP BY named, activity, prompt ORDER BY prompt",
+        parameters,
+    )
+    cells: dict[tuple[str, str], list[Totals]] = {}
+    for disability, activity, *totals in rows:
+        cells.setdefault((disability, activity), []).append(Totals(*totals))
+    return cells

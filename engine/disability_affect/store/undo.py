@@ -15,7 +15,7 @@ def undoable(study: Study, description: str) -> Iterator[None]:
     if study.in_transaction:
         yield
         return
-    with study.transaction():
+    with study.transaction(coding_only=True):
         before = _rows(study)
         yield
         after = _rows(study)
@@ -29,7 +29,7 @@ def undoable(study: Study, description: str) -> Iterator[None]:
 
 
 def undo(study: Study) -> str:
-    with study.transaction():
+    with study.transaction(coding_only=True):
         last = study.rows("SELECT * FROM changes ORDER BY change_key DESC LIMIT 1")
         if not last:
             return "There is nothing to undo."

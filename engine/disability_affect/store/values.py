@@ -1,20 +1,17 @@
 """Numbers for each post of a selection, for the analyses that cannot be done with sums alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from disability_affect.filters import Selection
-from disability_affect.measures import EMOTIONS, Measure
-from disability_affect.store.matching import matching
+from disability_affect.filters import Selection, Sort
+from disability_affect.measures import Measure
+from disability_affect.store.matching import matching, matching_keys
+from disability_affect.store.posts import texts_of
 from disability_affect.store.scores import scores_by
 from disability_affect.store.study import Study
-from disability_affect.store.totals import VALUES
+from disability_affect.store.totals import FURTHER_VALUES, VALUES
 
-_FURTHER: Mapping[Measure, dict[str, str]] = {
-    "sentiment": {"compound": "compound"},
-    "emotion": {f"{emotion} words": emotion for emotion in EMOTIONS},
-    "depression": {"signs": "(label <> 'none')::DOUBLE", "truncated": "truncated::DOUBLE"},
-}
+_TEXTS_AT_ONCE = 2000
 
 Values = dict[int, dict[str, float]]  # by post key and name
 
@@ -41,7 +38,7 @@ def post_facts(study: Study, selection: Selection) -> dict[int, Facts]:
 def post_values(study: Study, selection: Selection, measure: Measure, scorer: str) -> Values:
     """A label is 1 or 0. Posts that lack the score are absent."""
     posts, parameters = matching(study, selection)
-    values = VALUES[measure] | _FURTHER[measure]
+    values = VALUES[measure] | FURTHER_VALUES[measure]
     rows = study.rows(
         f"SELECT post_key, {', '.join(values.values())} FROM {posts} "
         f"JOIN {scores_by(study, scorer, measure)} USING (post_key) ORDER BY post_key",
@@ -50,12 +47,12 @@ def post_values(study: Study, selection: Selection, measure: Measure, scorer: st
     return {row[0]: dict(zip(values, row[1:], strict=True)) for row in rows}
 
 
-def post_texts(study: Study, selection: Selection) -> dict[int, str]:
-    posts, parameters = matching(study, selection)
-    return {
-        key: text
-        for key, text in study.rows(f"SELECT post_key, text FROM {posts} ORDER BY post_key", parameters)
-    }
+def post_texts(study: Study, selection: Selection) -> Iterator[tuple[int, str]]:
+    """Keys and texts, read as they are needed."""
+    keys = matching_keys(study, selection, Sort())
+    for start in range(0, len(keys), _TEXTS_AT_ONCE):
+        batch = keys[start : start + _TEXTS_AT_ONCE].tolist()
+        yield from zip(batch, texts_of(study, batch), strict=True)
 
 
 def distinct_values(study: Study, selection: Selection, column: Literal["model", "prompt"]) -> list[str]:

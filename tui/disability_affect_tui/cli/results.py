@@ -117,15 +117,18 @@ def keywords(
             [both[name] for name in dict.fromkeys(map(str.strip, side.lower().split(",")))]
             for side in (first, second)
         )
-        print_tables(
-            words.keyword_table(words.keywords(view.study, a, b, limit, words_of, common), a, b), format
-        )
+        with shown_job() as job, view.study.reading_for(job):
+            while not (
+                so_far := words.keywords(view.study, a, b, limit, words_of, common, seconds=5)
+            ).finished:
+                job.begin("Counting words", so_far.posts, so_far.posts_counted)
+        print_tables(words.keyword_table(so_far.found, a, b), format)
 
 
 @takes_filter
 def concordance(context: typer.Context, term: str) -> None:
     """Print a word or phrase in its context."""
-    from disability_affect.analysis.words import MOST_IN_CONTEXT, in_context
+    from disability_affect.analysis.concordance import MOST_IN_CONTEXT, in_context
     from disability_affect.store.posts import read_posts
 
     with filtered(context) as view:
@@ -168,9 +171,9 @@ def closest(
 
     with filtered(context) as view:
         among = view.selections([name])[0]
-        print_tables(
-            match_table(closest_posts(view.study, find_post(view.study, post), among, limit), among), format
-        )
+        with shown_job() as job, view.study.reading_for(job):
+            *_, found = closest_posts(view.study, find_post(view.study, post), among, limit, job)
+        print_tables(match_table(found.matches, among), format)
 
 
 @takes_filter

@@ -1,5 +1,6 @@
 """Notes, questions and progress, all on stderr."""
 
+import os
 import shutil
 import signal
 import sys
@@ -18,7 +19,21 @@ _LOG_LINE_SECONDS = 10
 
 def note(text: str) -> None:
     if text:
-        print(("\r\x1b[K" if sys.stderr.isatty() else "") + printable(text), file=sys.stderr, flush=True)
+        _tell(("\r\x1b[K" if sys.stderr.isatty() else "") + printable(text) + "\n")
+
+
+def _tell(text: str) -> None:
+    """The work goes on even if nobody listens any more."""
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:
+        silence(sys.stderr.fileno())
+
+
+def silence(*descriptors: int) -> None:
+    """For output that cannot be written, so that Python's last flush does not fail too."""
+    for descriptor in descriptors:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def can_ask() -> bool:
@@ -75,8 +90,8 @@ def shown_job() -> Iterator[Job]:
 def _redraw(job: Job, finished: threading.Event) -> None:
     while not finished.wait(_REDRAW_SECONDS):
         line = str(job.progress)[: shutil.get_terminal_size().columns - 1]
-        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
-    print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        _tell(f"\r\x1b[K{line}")
+    _tell("\r\x1b[K")
 
 
 def _log(job: Job, finished: threading.Event) -> None:

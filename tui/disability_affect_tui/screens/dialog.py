@@ -25,6 +25,7 @@ class Dialog(ModalScreen[Result | None], Part):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "close", show=False),
+        Binding("ctrl+c", "app.quit", show=False),
         Binding("enter", "accept", show=False),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),

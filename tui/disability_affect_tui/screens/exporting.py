@@ -14,6 +14,7 @@ from disability_affect.export.files import FileInTheWay
 from disability_affect.export.formats import FORMATS, write_export
 from disability_affect.records import SAMPLE_NOTICE, Excerpt, Post
 from disability_affect.text import count_of
+from disability_affect_tui.background import read_in_background
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import Confirm, Dialog, TextPage, buttons, field, hint, typed_path
 from disability_affect_tui.widgets.picker import Picker
@@ -63,7 +64,7 @@ class Export(Dialog[None]):
 
     async def _show_preview(self) -> None:
         with self.failures_shown():
-            items = await to_thread(self._choices[self.what.value or ""])
+            items = await read_in_background(self.explorer.study, self._choices[self.what.value or ""])
             self._masks = await to_thread(list, mask_preview(self.explorer.study, items))
             state = "Masked" if self.mask.value == "on" else "NOT masked"
             posts = [item.post if isinstance(item, Excerpt) else item for item in items]

@@ -23,7 +23,7 @@ _LABELS = {
 
 
 class Search(Dialog[None]):
-    DEFAULT_CSS = "Search { align: center top; background: $background 0%; }"
+    DEFAULT_CSS = "Search { align: center bottom; background: $background 0%; }"
 
     def __init__(self, heading: str = "Search", keys: str = "enter or esc closes") -> None:
         super().__init__(heading, keys)

@@ -1,6 +1,5 @@
 """Result tables, worked out off the UI thread."""
 
-from asyncio import to_thread
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
@@ -13,6 +12,7 @@ from textual.widgets import Static
 from disability_affect.analysis.tables import ResultTable
 from disability_affect.export.table_formats import as_text
 from disability_affect.jobs import Job
+from disability_affect_tui.background import read_in_background
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import Dialog
 
@@ -44,7 +44,9 @@ class ResultPage(Dialog[None]):
     async def _load(self) -> None:
         parts = []
         with self.failures_shown():
-            for table in await to_thread(lambda: list(self._work(self._job))):
+            for table in await read_in_background(
+                self.explorer.study, lambda: list(self._work(self._job)), self._job
+            ):
                 title, header, rest = [
                     *as_text(table, min(self.app.size.width, _WIDEST) - 6).split("\n", 2),
                     "",

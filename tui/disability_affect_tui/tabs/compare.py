@@ -1,6 +1,7 @@
 """Compare: two corpora side by side, a post at a time."""
 
 from asyncio import to_thread
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -11,8 +12,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from disability_affect.analysis.paging import read_page
-from disability_affect.analysis.pairing import closest_posts, match_table
+from disability_affect.analysis.paging import Page, read_page
 from disability_affect.analysis.summary import Headline, headline
 from disability_affect.analysis.wording import percent
 from disability_affect.filters import SORTS, Filter, Selection, Sort
@@ -20,16 +20,18 @@ from disability_affect.records import Corpus, Excerpt
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.excerpts import marked_spans, masked_spans
 from disability_affect.store.matching import position_of
+from disability_affect.store.study import Study
 from disability_affect.text import count_of
+from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
-from disability_affect_tui.parts import MUTED, plain
-from disability_affect_tui.screens.choosing import Choose, ChooseEmotions
-from disability_affect_tui.screens.post_list import PostList
+from disability_affect_tui.background import query
+from disability_affect_tui.parts import MUTED, plain, update
 from disability_affect_tui.tabs.post_actions import PostActions
+from disability_affect_tui.view import View
 from disability_affect_tui.widgets.bars import Legend
-from disability_affect_tui.widgets.post_pane import Place, PostPane
+from disability_affect_tui.widgets.post_pane import Place, PostPane, Spans
 
-_LIST_REACH = 400
+_REACH, _LIST_REACH = 25, 400
 _NARROWEST_FOR_TWO = 70
 
 
@@ -53,6 +55,7 @@ class CompareTab(PostActions):
         self.side = 0
         self.headline = Static(classes="headline")
         self._zoomed = False
+        self._in_headline: list[Selection] = []
 
     def compose(self) -> ComposeResult:
         yield from (Horizontal(*self.panes), self.headline, Legend())
@@ -76,23 +79,52 @@ class CompareTab(PostActions):
 
     async def load(self) -> None:
         study, view = self.explorer.study, self.explorer.view
-        corpora = view.pane_corpora(await to_thread(visible_corpora, study))
-        selections = await to_thread(view.selections, study, list(filter(None, corpora)))
-        marks, masks = await to_thread(marked_spans, study), await to_thread(masked_spans, study)
-        remaining = iter(selections)
-        for pane, corpus in zip(self.panes, corpora, strict=True):
-            page, loaded = None, None
-            if corpus:
-                selection = next(remaining)
-                # The reader may move on while a page loads, and must not be pulled back.
-                while (place := pane.place_in(selection, view.sort)) != loaded:
-                    page = await to_thread(
-                        read_page, study, selection, view.sort, place.position, place.post_key
-                    )
-                    loaded = place
-            pane.show_page(page, marks, masks)
-        headlines = [await to_thread(headline, study, selection) for selection in selections]
-        self.headline.update(_headline(selections, headlines))
+        corpora, selections = await query(_sides, study, view)
+        if selections != self._in_headline:
+            self.headline.update(_headline(selections, [None] * len(selections)))
+            self._in_headline = []
+        panes = [pane for pane, corpus in zip(self.panes, corpora, strict=True) if corpus]
+        for pane in set(self.panes).difference(panes):
+            pane.show_page(None, {}, {})
+        async for reached in self.searching(selections):
+            # The posts in sight come first, and their neighbours after.
+            for reach in (0, _REACH) if self._is_new(panes, reached) else (_REACH,):
+                await self._show_pages(panes, reached, reach)
+        if not self.unfinished:
+            headlines = await query(lambda study: [headline(study, item) for item in selections], study)
+            update(self.headline, _headline(selections, headlines))
+            self._in_headline = selections
+
+    def _is_new(self, panes: list[PostPane], selections: list[Selection]) -> bool:
+        return any(
+            pane.heading_for
+            or not pane.page
+            or (pane.page.selection.applied, pane.page.sort) != (selection.applied, self.explorer.view.sort)
+            for pane, selection in zip(panes, selections, strict=True)
+        )
+
+    async def _show_pages(self, panes: list[PostPane], selections: list[Selection], reach: int) -> None:
+        study, sort = self.explorer.study, self.explorer.view.sort
+
+        def read(study: Study, places: list[Place]) -> tuple[list[Page], Spans, Spans]:
+            pages = [
+                read_page(study, selection, sort, place.position, place.post_key, reach)
+                for selection, place in zip(selections, places, strict=True)
+            ]
+            return pages, marked_spans(study), masked_spans(study)
+
+        def places() -> list[Place]:
+            return [pane.place_in(selection, sort) for pane, selection in zip(panes, selections, strict=True)]
+
+        # The reader may move on while a page loads, and must not be pulled back.
+        while True:
+            wanted = places()
+            pages, marks, masks = await query(read, study, wanted)
+            if places() == wanted:
+                break
+        with self.app.batch_update():
+            for pane, page in zip(panes, pages, strict=True):
+                pane.show_page(page, marks, masks)
 
     def on_resize(self) -> None:
         self.take_focus()
@@ -114,7 +146,7 @@ class CompareTab(PostActions):
 
     def action_step(self, step: int) -> None:
         if step > 0 and self.pane.post and self.pane.post.key not in self.explorer.read:
-            self.action_toggle_read()
+            self.set_read(self.pane.post, True)
         self._move_to((self.pane.heading_for or self.pane).position + step)
 
     def action_first(self) -> None:
@@ -135,7 +167,7 @@ class CompareTab(PostActions):
                 None,
                 _LIST_REACH,
             )
-            self.explorer.ask(PostList(longer), self._go_to)
+            self.explorer.ask(screens.PostList(longer), self._go_to)
 
     async def action_choose_corpus(self, which: int | None = None) -> None:
         side = self.side if which is None else which
@@ -146,14 +178,16 @@ class CompareTab(PostActions):
         def show(corpus: Corpus) -> None:
             self.explorer.set_view(self.explorer.view.showing(corpus, side))
 
-        self.explorer.ask(Choose(f"Corpus for the {('left', 'right')[side]} side", options, current), show)
+        self.explorer.ask(
+            screens.Choose(f"Corpus for the {('left', 'right')[side]} side", options, current), show
+        )
 
     def action_sort(self) -> None:
         options = {SORTS["stored"]: Sort()}
         for by, name in list(SORTS.items())[1:]:
             options |= {f"{name}, highest first": Sort(by, True), f"{name}, lowest first": Sort(by)}
         self.explorer.ask(
-            Choose("Sort both panes by", options, self.explorer.view.sort),
+            screens.Choose("Sort both panes by", options, self.explorer.view.sort),
             lambda sort: self.explorer.set_view(replace(self.explorer.view, sort=sort)),
         )
 
@@ -161,20 +195,17 @@ class CompareTab(PostActions):
         self.explorer.set_view(replace(self.explorer.view, tags=not self.explorer.view.tags))
 
     def action_choose_emotions(self) -> None:
-        self.app.push_screen(ChooseEmotions())
+        self.app.push_screen(screens.ChooseEmotions())
 
     async def action_closest(self) -> None:
         post, other = self.pane.post, self.panes[1 - self.side].page
         if post is None or other is None:
             self.explorer.say("This needs a post in this pane and a corpus in the other.")
             return
-        matches = await to_thread(closest_posts, self.explorer.study, post, other.selection)
-        table, side = match_table(matches, other.selection), 1 - self.side
-        options = {
-            "  ".join(row): Place(0, match.post.key) for row, match in zip(table.rows, matches, strict=True)
-        }
+        side = 1 - self.side
         self.explorer.ask(
-            Choose(table.title, options, None, table.note), lambda place: self.open_place(side, place)
+            screens.ClosestPosts(post, replace(other.selection, unfinished=None)),
+            lambda place: self.open_place(side, place),
         )
 
     def open_place(self, side: int, place: Place) -> None:
@@ -211,11 +242,19 @@ class CompareTab(PostActions):
         self.reload()
 
 
-def _headline(selections: list[Selection], headlines: list[Headline]) -> Content:
-    def shares(values: list[float | None]) -> Content:
+def _sides(study: Study, view: View) -> tuple[list[Corpus | None], list[Selection]]:
+    corpora = view.pane_corpora(visible_corpora(study))
+    return corpora, view.selections(study, list(filter(None, corpora)))
+
+
+def _headline(selections: list[Selection], headlines: Sequence[Headline | None]) -> Content:
+    def shares(name: str) -> Content:
         parts = (
-            ("–" if value is None else percent(value, 0)) + "*" * bool(selection.not_applied)
-            for selection, value in zip(selections, values, strict=True)
+            "…"
+            if item is None
+            else ("–" if (value := getattr(item, name)) is None else percent(value, 0))
+            + "*" * bool(selection.not_applied)
+            for selection, item in zip(selections, headlines, strict=True)
         )
         return plain(" vs ".join(parts), "bold")
 
@@ -223,9 +262,9 @@ def _headline(selections: list[Selection], headlines: list[Headline]) -> Content
         return Content()
     return Content.assemble(
         "Positive ",
-        shares([item.positive for item in headlines]),
+        shares("positive"),
         " · depression signs ",
-        shares([item.signs_of_depression for item in headlines]),
+        shares("signs_of_depression"),
         plain(f" by {selections[0].depression_scorer}"),
         (" * see note" if any(item.not_applied for item in selections) else "", MUTED),
     )

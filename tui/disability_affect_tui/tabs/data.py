@@ -11,15 +11,10 @@ from textual.widgets import Button, Static
 from disability_affect.measures import DEFAULT_SCORERS, DEPROBERTA
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.scores import scored_counts
+from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.parts import plain
-from disability_affect_tui.screens.choosing import Choose
-from disability_affect_tui.screens.corpus_menu import CorpusMenu
-from disability_affect_tui.screens.import_files import ImportFiles
-from disability_affect_tui.screens.importing import OpenPaper
-from disability_affect_tui.screens.run_list import RunList
-from disability_affect_tui.screens.scoring import StartScoring
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
 
@@ -105,13 +100,13 @@ class DataTab(ExplorerTab):
         await self.run_action(event.button.name or "")
 
     def action_open_paper(self) -> None:
-        self.app.push_screen(OpenPaper())
+        self.app.push_screen(screens.OpenPaper())
 
     def action_score(self) -> None:
-        self.app.push_screen(StartScoring())
+        self.app.push_screen(screens.StartScoring())
 
     def action_import_files(self) -> None:
-        self.app.push_screen(ImportFiles())
+        self.app.push_screen(screens.ImportFiles())
 
     async def action_manage(self) -> None:
         corpora = {
@@ -121,8 +116,8 @@ class DataTab(ExplorerTab):
         }
         if corpora:
             self.explorer.ask(
-                Choose("Which corpus?", corpora, None),
-                lambda corpus: self.app.push_screen(CorpusMenu(corpus)),
+                screens.Choose("Which corpus?", corpora, None),
+                lambda corpus: self.app.push_screen(screens.CorpusMenu(corpus)),
             )
         else:
             self.explorer.say(
@@ -130,7 +125,7 @@ class DataTab(ExplorerTab):
             )
 
     def action_list_runs(self) -> None:
-        self.app.push_screen(RunList())
+        self.app.push_screen(screens.RunList())
 
     def action_cancel(self) -> None:
         if self.chosen and self.chosen.active:

@@ -17,12 +17,10 @@ from disability_affect.records import Excerpt
 from disability_affect.store.codes import read_codes
 from disability_affect.store.excerpts import remove_excerpts
 from disability_affect.text import count_of
+from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
+from disability_affect_tui.background import query
 from disability_affect_tui.parts import MUTED, plain
-from disability_affect_tui.screens.choosing import Choose
-from disability_affect_tui.screens.codebook import Codebook
-from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
-from disability_affect_tui.screens.result_page import ResultPage
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
 
@@ -65,7 +63,7 @@ class ExcerptsTab(ExplorerTab):
         study, view = self.explorer.study, self.explorer.view
         everything, left_out = await to_thread(chosen_excerpts, study, Filter())
         codes = [view.code] if view.code in (code.name for code in await to_thread(read_codes, study)) else []
-        self.excerpts, _ = await to_thread(
+        self.excerpts, _ = await query(
             chosen_excerpts, study, view.filter, codes, False, view.depression_scorer
         )
         coded = f", coded {view.code} (c changes that)" if codes else ""
@@ -94,7 +92,7 @@ class ExcerptsTab(ExplorerTab):
 
     def action_edit(self) -> None:
         if self.chosen:
-            self.app.push_screen(ExcerptNotes(self.chosen))
+            self.app.push_screen(screens.ExcerptNotes(self.chosen))
 
     def action_tick(self) -> None:
         if self.chosen:
@@ -116,17 +114,17 @@ class ExcerptsTab(ExplorerTab):
         codes = await to_thread(read_codes, self.explorer.study)
         options = {"any code, or none": "", **{"· " * code.depth + code.name: code.name for code in codes}}
         self.explorer.ask(
-            Choose("Only the excerpts coded", options, self.explorer.view.code),
+            screens.Choose("Only the excerpts coded", options, self.explorer.view.code),
             lambda code: self.explorer.set_view(replace(self.explorer.view, code=code)),
         )
 
     def action_codebook(self) -> None:
-        self.app.push_screen(Codebook())
+        self.app.push_screen(screens.Codebook())
 
     def action_code_table(self) -> None:
         study, excerpts = self.explorer.study, self.excerpts
         self.app.push_screen(
-            ResultPage("The listed excerpts", lambda _: [code_table(read_codes(study), excerpts)])
+            screens.ResultPage("The listed excerpts", lambda _: [code_table(read_codes(study), excerpts)])
         )
 
     def _draw(self) -> None:

@@ -2,16 +2,11 @@
 
 from asyncio import Lock, to_thread
 
-from disability_affect.analysis.explaining import explain
 from disability_affect.coding.marking import mark
-from disability_affect.curate.labelling import correct, labels_in_words
-from disability_affect.records import Excerpt
+from disability_affect.records import Excerpt, Post
 from disability_affect.store.excerpts import set_mask
 from disability_affect.store.reading import set_read
-from disability_affect_tui.screens import bulk_coding
-from disability_affect_tui.screens.excerpt_notes import ExcerptNotes
-from disability_affect_tui.screens.result_page import ResultPage
-from disability_affect_tui.screens.small_form import SmallForm
+from disability_affect_tui import screens
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.post_pane import PostPane
 
@@ -26,6 +21,8 @@ class PostActions(ExplorerTab):
         raise NotImplementedError
 
     async def action_labels(self) -> None:
+        from disability_affect.curate.labelling import correct, labels_in_words
+
         study, post = self.explorer.study, self.pane.post
         if post is None:
             return
@@ -39,13 +36,16 @@ class PostActions(ExplorerTab):
             return "Your labels are saved." if list(typed) != list(shown.values()) else "Nothing was changed."
 
         note = "\n".join(await to_thread(labels_in_words, study, post))
-        self.app.push_screen(SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
+        self.app.push_screen(screens.SmallForm(f"Labels of {post.id}", shown, note, "Correct", save))
 
     def action_toggle_read(self) -> None:
         if post := self.pane.post:
-            self.explorer.read ^= {post.key}
+            self.set_read(post, post.key not in self.explorer.read)
             self.pane.draw()
-            self.run_worker(self._save_read(post.key))
+
+    def set_read(self, post: Post, read: bool) -> None:
+        (self.explorer.read.add if read else self.explorer.read.discard)(post.key)
+        self.call_after_refresh(lambda: self.run_worker(self._save_read(post.key)))
 
     async def _save_read(self, key: int) -> None:
         async with self._saving_read:  # so that the last key pressed is the last one written
@@ -73,15 +73,17 @@ class PostActions(ExplorerTab):
             )
 
     def action_code_hits(self) -> None:
-        bulk_coding.code_hits(self.explorer)
+        screens.code_hits(self.explorer)
 
     def action_reading_list(self) -> None:
-        bulk_coding.draw_list(self.explorer)
+        screens.draw_list(self.explorer)
 
     def action_why(self) -> None:
+        from disability_affect.analysis.explaining import explain
+
         if post := self.pane.post:
             self.app.push_screen(
-                ResultPage(
+                screens.ResultPage(
                     f"Why {post.id} got its scores · {post.corpus.source}", lambda _: explain(post).values()
                 )
             )
@@ -97,7 +99,7 @@ class PostActions(ExplorerTab):
         with self.explorer.failures_shown():
             excerpt = await to_thread(mark, self.explorer.study, post, text.passage or (0, len(post.text)))
             text.select(None)
-            self.app.push_screen(ExcerptNotes(excerpt))
+            self.app.push_screen(screens.ExcerptNotes(excerpt))
 
     async def on_selectable_text_mark_wanted(self) -> None:
         await self.action_mark()

@@ -12,22 +12,20 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from disability_affect.analysis.differences import control_table, difference_table
-from disability_affect.analysis.ranking import ranking_table
-from disability_affect.analysis.robustness import robustness_tables
-from disability_affect.analysis.selecting import not_filtered_note, real_and_models
+from disability_affect.analysis.selecting import not_filtered_note, real_and_models, workable
 from disability_affect.analysis.summary import CorpusSummary, summarise
 from disability_affect.analysis.tables import ResultTable
-from disability_affect.export.report import write_report
+from disability_affect.filters import Selection
 from disability_affect.jobs import Job
 from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.study import Study
+from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
+from disability_affect_tui.background import query
+from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import typed_path
-from disability_affect_tui.screens.heat_map import HeatMap
-from disability_affect_tui.screens.result_page import ResultPage
-from disability_affect_tui.screens.small_form import SmallForm
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.view import View
 from disability_affect_tui.widgets.post_pane import widening_offer
@@ -59,8 +57,11 @@ class SummaryTab(ExplorerTab):
         self.screen.set_focus(self.chart, scroll_visible=False)
 
     async def load(self) -> None:
-        view = self.explorer.view
-        summaries, has_controls = await to_thread(_summaries, self.explorer.study, view)
+        study, view = self.explorer.study, self.explorer.view
+        selections = await query(view.summary_selections, study)
+        if not await self.search_to_the_end(selections, self._wait_for_the_search):
+            return
+        summaries, has_controls = await query(_summaries, study, selections)
         notes = dict.fromkeys(not_filtered_note(item.selection) for item in summaries)
         notices = [f"* {note}" for note in notes if note]
         notices += filter(
@@ -84,6 +85,11 @@ class SummaryTab(ExplorerTab):
         self.footnote.update(
             plain(f"{NOT_A_DIAGNOSIS}{caveat * light} Press d to choose the depression scorer.")
         )
+
+    def _wait_for_the_search(self) -> None:
+        self.notice.display = True
+        self.notice.update("The figures follow when every post has been searched.")
+        self.chart.show([])
 
     def action_open(self) -> None:
         if bar := self.chart.chosen:
@@ -109,9 +115,13 @@ class SummaryTab(ExplorerTab):
         self._show("The two panes' corpora", tables)
 
     def action_ranking(self) -> None:
+        from disability_affect.analysis.ranking import ranking_table
+
         self._show(
             "Ranking",
-            lambda study, view, _: [ranking_table(study, *real_and_models(view.summary_selections(study)))],
+            lambda study, view, _: [
+                ranking_table(study, *real_and_models(workable(study, view.summary_selections(study))))
+            ],
         )
 
     def action_against_controls(self) -> None:
@@ -120,31 +130,44 @@ class SummaryTab(ExplorerTab):
         )
 
     def action_robustness(self) -> None:
+        from disability_affect.analysis.robustness import robustness_tables
+
         self._show(
             "Robustness",
             lambda study, view, job: robustness_tables(
-                study, *real_and_models(view.summary_selections(study)), job
+                study, *real_and_models(workable(study, view.summary_selections(study))), job
             ),
         )
 
     async def action_heat_map(self) -> None:
         if selections := await to_thread(self.explorer.view.summary_selections, self.explorer.study):
             first = self.chart.chosen[0].name if self.chart.chosen else None
-            self.app.push_screen(HeatMap(selections, first))
+            self.app.push_screen(screens.HeatMap(selections, first))
 
     def action_report(self) -> None:
         study, view = self.explorer.study, self.explorer.view
 
-        def write(file: str) -> str:
-            return write_report(
-                study, view.summary_selections(study, True), view.filter, typed_path(file), Job()
-            )
+        def start(file: str) -> str:
+            from disability_affect.export.files import check_destination
+            from disability_affect.export.report import write_report
+
+            def write(job: Job) -> str:
+                with study.reading_for(job):
+                    return write_report(study, view.summary_selections(study, True), view.filter, path, job)
+
+            check_destination(path := typed_path(file), overwrite=False)
+            self.app.call_from_thread(self.explorer.start_job, QueuedJob("score", "Write a report", write))
+            return "The report is being written."
 
         note = "A web page with the figures, tables and methods under this filter. It quotes no post."
-        self.app.push_screen(SmallForm("Write a report", {"File": "report.html"}, note, "Write", write))
+        self.app.push_screen(
+            screens.SmallForm("Write a report", {"File": "report.html"}, note, "Write", start)
+        )
 
     def _show(self, heading: str, tables: Callable[[Study, View, Job], list[ResultTable]]) -> None:
-        self.app.push_screen(ResultPage(heading, partial(tables, self.explorer.study, self.explorer.view)))
+        self.app.push_screen(
+            screens.ResultPage(heading, partial(tables, self.explorer.study, self.explorer.view))
+        )
 
     def action_toggle_controls(self) -> None:
         self.explorer.set_view(replace(self.explorer.view, controls=not self.explorer.view.controls))
@@ -153,6 +176,6 @@ class SummaryTab(ExplorerTab):
         self.explorer.set_view(replace(self.explorer.view, intervals=not self.explorer.view.intervals))
 
 
-def _summaries(study: Study, view: View) -> tuple[list[CorpusSummary], bool]:
-    summaries = [summarise(study, selection) for selection in view.summary_selections(study)]
+def _summaries(study: Study, selections: list[Selection]) -> tuple[list[CorpusSummary], bool]:
+    summaries = [summarise(study, selection) for selection in selections]
     return summaries, any(corpus.control for corpus in visible_corpora(study))

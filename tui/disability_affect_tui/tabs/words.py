@@ -1,29 +1,31 @@
 """Words: what tells the corpora of the two panes apart, as a two-sided chart."""
 
-from asyncio import to_thread
 from dataclasses import replace
 from itertools import zip_longest
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from disability_affect.analysis.audit import audit_table
-from disability_affect.analysis.words import Keyword, in_context, keyword_table, keywords
+from disability_affect.analysis.selecting import workable
 from disability_affect.filters import Selection
 from disability_affect.measures import EMOTIONS
+from disability_affect.store.study import Study
+from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
+from disability_affect_tui.background import query
 from disability_affect_tui.colours import colours_for
 from disability_affect_tui.parts import MUTED, plain
-from disability_affect_tui.screens.choosing import Choose
-from disability_affect_tui.screens.result_page import ResultPage
-from disability_affect_tui.screens.term_context import TermInContext
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.post_pane import Place
 
-_TERMS, _TERM_WIDTH, _FIGURES_WIDTH = 60, 20, 21
+if TYPE_CHECKING:
+    from disability_affect.analysis.words import Keyword
+
+_TERMS, _TERM_WIDTH = 60, 20
+_LONGEST_STEP_SECONDS = 8
 
 
 class WordsTab(ExplorerTab):
@@ -40,6 +42,7 @@ class WordsTab(ExplorerTab):
         super().__init__(id="words")
         self.sides: list[Selection] = []
         self.found: list[Keyword] = []
+        self._note = ""
         self.heading, self.chart = Static(), OptionList(compact=True)
 
     def compose(self) -> ComposeResult:
@@ -50,11 +53,25 @@ class WordsTab(ExplorerTab):
 
     async def load(self) -> None:
         study, view = self.explorer.study, self.explorer.view
-        sides = await to_thread(view.pane_selections, study)
-        found = await to_thread(keywords, study, sides[:1], sides[1:], _TERMS, view.words_of)
+        sides = await query(view.pane_selections, study)
+        if not await self.search_to_the_end(
+            sides, lambda: self._show(sides, [], "The words follow the search.")
+        ):
+            return
+        seconds = 0.0
+        while True:
+            found, note, unfinished = await query(_count, study, sides, view.words_of, seconds)
+            self.report(unfinished)
+            self._show(sides, found, note)
+            if not unfinished or view.paused:
+                return
+            seconds = min(2 * seconds + 0.25, _LONGEST_STEP_SECONDS)
+
+    def _show(self, sides: list[Selection], found: "list[Keyword]", note: str) -> None:
         # Strongest first, whichever side it is on, so that both sides show without scrolling.
         by_side = [[item for item in found if item.z > 0], [item for item in found if item.z < 0][::-1]]
         self.sides, self.found = sides, [item for pair in zip_longest(*by_side) for item in pair if item]
+        self._note = note
         self._draw()
 
     def on_resize(self) -> None:
@@ -66,10 +83,9 @@ class WordsTab(ExplorerTab):
     async def action_open(self) -> None:
         if self.chart.highlighted is None:
             return
-        keyword, study = self.found[self.chart.highlighted], self.explorer.study
-        sides = [(side, await to_thread(in_context, study, side, keyword.term)) for side in self.sides]
+        keyword = self.found[self.chart.highlighted]
         self.explorer.ask(
-            TermInContext(keyword.term, sides, first=keyword.z < 0),
+            screens.TermInContext(keyword.term, self.sides, first=keyword.z < 0),
             lambda found: self.explorer.compare.open_place(
                 found[0], Place(0, found[1].post_key, found[1].span)
             ),
@@ -78,7 +94,7 @@ class WordsTab(ExplorerTab):
     def action_narrow(self) -> None:
         options = {"all words": "", **{emotion: emotion for emotion in EMOTIONS}}
         self.explorer.ask(
-            Choose("Only the words of", options, self.explorer.view.words_of or ""),
+            screens.Choose("Only the words of", options, self.explorer.view.words_of or ""),
             lambda emotion: self.explorer.set_view(replace(self.explorer.view, words_of=emotion or None)),
         )
 
@@ -86,8 +102,12 @@ class WordsTab(ExplorerTab):
         await self.explorer.compare.action_choose_corpus(side)
 
     def action_audit(self) -> None:
-        study, sides = self.explorer.study, self.sides
-        self.app.push_screen(ResultPage("Formulaic output", lambda _: [audit_table(study, sides[::-1])]))
+        from disability_affect.analysis.audit import audit_table
+
+        study, sides = self.explorer.study, self.sides[::-1]
+        self.app.push_screen(
+            screens.ResultPage("Formulaic output", lambda _: [audit_table(study, workable(study, sides))])
+        )
 
     def _draw(self) -> None:
         place = self.chart.highlighted or 0
@@ -97,14 +117,14 @@ class WordsTab(ExplorerTab):
                 "Words compares two corpora. Press p for the published study, or g to generate posts."
             )
             return
-        half = max(4, (self.size.width - _TERM_WIDTH - _FIGURES_WIDTH - 5) // 2)
+        half = max(4, (self.size.width - _TERM_WIDTH - 2 * self._count_width - 12) // 2)
         left, right = (side.corpus.name[:half] for side in self.sides)
-        note = keyword_table(self.found, self.sides[:1], self.sides[1:]).note
         only = f" Only {self.explorer.view.words_of} words." if self.explorer.view.words_of else ""
-        columns = f"{'Term':<{_TERM_WIDTH}}{left:>{half}}│{right:<{half}}{'z':>7}{'left':>7}{'right':>7}"
+        counts = "".join(side.rjust(self._count_width) for side in ("left", "right"))
+        columns = f"{'Term':<{_TERM_WIDTH}}{left:>{half}}│{right:<{half}}{'z':>7}{counts}"
         self.heading.update(
-            plain(f"{note}{only}\n", MUTED)
-            + plain(columns if self.found else "Press x to clear the filter.", "bold")
+            plain(f"{self._note}{only}\n", MUTED)
+            + plain(columns if self.found or self.unfinished else "Press x to clear the filter.", "bold")
         )
         longest = max((abs(item.z) for item in self.found), default=1)
         self.chart.add_options(
@@ -112,12 +132,30 @@ class WordsTab(ExplorerTab):
         )
         self.chart.highlighted = min(place, len(self.found) - 1) if self.found else None
 
-    def _row(self, item: Keyword, half: int, length: int) -> Content:
+    @property
+    def _count_width(self) -> int:
+        return max([7, *(len(f" {max(item.count_a, item.count_b):,}") for item in self.found)])
+
+    def _row(self, item: "Keyword", half: int, length: int) -> Content:
         colours = colours_for(self.app.current_theme.dark)
         return Content.assemble(
             plain(item.term).truncate(_TERM_WIDTH, ellipsis=True, pad=True),
             (("▇" * length * (item.z > 0)).rjust(half), colours.real),
             "│",
             (("▇" * length * (item.z < 0)).ljust(half), colours.generated),
-            f"{item.z:>+7.1f}{item.count_a:>7,}{item.count_b:>7,}",
+            f"{item.z:>+7.1f}{item.count_a:>{self._count_width},}{item.count_b:>{self._count_width},}",
         )
+
+
+def _count(
+    study: Study, sides: list[Selection], emotion: str | None, seconds: float
+) -> "tuple[list[Keyword], str, str]":
+    from disability_affect.analysis.words import keyword_table, keywords  # Polars is slow to import
+
+    so_far = keywords(study, sides[:1], sides[1:], _TERMS, emotion, seconds=seconds)
+    unfinished = f"Provisional: counted {so_far.posts_counted:,} of {so_far.posts:,} posts"
+    return (
+        so_far.found,
+        keyword_table(so_far.found, sides[:1], sides[1:]).note,
+        "" if so_far.finished else unfinished,
+    )

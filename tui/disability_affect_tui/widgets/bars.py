@@ -73,6 +73,11 @@ class FilterBar(Bar):
         if view.sort != Sort():
             order = "highest" if view.sort.descending else "lowest"
             parts.append(Content.assemble("Sort: ", (f"{SORTS[view.sort.by]}, {order} first", "bold")))
+        if unfinished := self.explorer.tab.unfinished:
+            cure = "Stopped: esc carries on." if view.paused else "Esc stops."
+            parts.append(plain(f"{unfinished}. {cure}", "bold $text-warning"))
+        elif self.explorer.is_slow_to_load:
+            parts.append(plain("Updating…", "bold $text-warning"))
         return _clickable(Content("  ").join(parts), "app.filter")
 
 

@@ -1,5 +1,6 @@
 """Wraps a post into lines whose every cell knows its offset in the stored text."""
 
+from dataclasses import dataclass
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from disability_affect.text import printable
 _WORD_OR_BREAK = re.compile(r"\n|[^ \n]+ *| +")
 
 
-class Glyph(NamedTuple):
+@dataclass(slots=True)
+class Glyph:
     text: str
     width: int
     start: int
@@ -29,6 +31,10 @@ def lay_out(text: str, width: int, tags: Mapping[int, str]) -> list[Line]:
         if word[0].text == "\n":
             lines.append([])
             used = 0
+            continue
+        if used + (whole := sum([glyph.width for glyph in word])) <= width:
+            lines[-1] += word
+            used += whole
             continue
         if used and used + sum(glyph.width for glyph in word if glyph.text != " ") > width:
             lines.append([])
@@ -61,6 +67,9 @@ def row_of(lines: list[Line], offset: int) -> int:
 
 def _words(text: str, tags: Mapping[int, str]) -> Iterator[list[Glyph]]:
     for match in _WORD_OR_BREAK.finditer(text):
+        if not tags:
+            yield _glyphs(match[0], match.start())
+            continue
         word: list[Glyph] = []
         for glyph in _glyphs(match[0], match.start()):
             word.append(glyph)

@@ -13,10 +13,11 @@ from disability_affect.analysis.wording import depression_in_words, emotions_in_
 from disability_affect.filters import Selection, Sort
 from disability_affect.records import STAND_IN_NOTICE, Post
 from disability_affect.text import Span, one_line
-from disability_affect_tui.parts import Part, plain
+from disability_affect_tui.parts import Part, plain, update
 from disability_affect_tui.widgets.post_text import Shown
 from disability_affect_tui.widgets.selectable_text import SelectableText
 
+Spans = Mapping[int, list[Span]]  # by post key
 _LOOK_AHEAD = 10
 
 
@@ -47,13 +48,13 @@ class PostPane(Part):
     def __init__(self, when_no_corpus: str) -> None:
         super().__init__()
         self.page: Page | None = None
-        self.position = 0
+        self.position, self._titles = 0, ("", "")
         self.heading_for: Place | None = None  # a place that is not loaded yet
         self.text = SelectableText()
         self.notice, self.scores = Static(classes="notice"), Static(classes="scores")
         self._when_no_corpus = when_no_corpus
-        self._marks: Mapping[int, list[Span]] = {}
-        self._masks: Mapping[int, list[Span]] = {}
+        self._marks: Spans = {}
+        self._masks: Spans = {}
 
     def compose(self) -> ComposeResult:
         yield from (self.notice, self.scores, self.text)
@@ -91,9 +92,7 @@ class PostPane(Part):
         self.draw()
         return True
 
-    def show_page(
-        self, page: Page | None, marks: Mapping[int, list[Span]], masks: Mapping[int, list[Span]]
-    ) -> None:
+    def show_page(self, page: Page | None, marks: Spans, masks: Spans) -> None:
         self._masks = masks
         passage = self.heading_for and self.heading_for.passage
         self.page, self._marks, self.heading_for = page, marks, None
@@ -108,20 +107,23 @@ class PostPane(Part):
         self.scores.display = post is not None
         notices = [self._when_no_corpus] if page is None else self._notices(page)
         self.notice.display = bool(notices)
-        self.notice.update(plain("\n".join(notices)))
-        self.border_title = plain(self._title(page)) if page else None
-        self.border_subtitle = plain(self._subtitle(post)) if post else None
+        update(self.notice, plain("\n".join(notices)))
+        titles = self._title(page) if page else "", self._subtitle(post) if post else ""
+        if titles != self._titles:
+            self._titles = titles
+            self.border_title, self.border_subtitle = (plain(title) if title else None for title in titles)
         if page is None or post is None:
             self.text.show(Shown())
             return
         title = plain(f"\n{one_line(post.title)[:300]}", "italic") if post.title else Content()
-        self.scores.update(_scores(post, page.selection.depression_scorer) + title)
+        update(self.scores, _scores(post, page.selection.depression_scorer) + title)
         spans = self._marks.get(post.key, ()), self._masks.get(post.key, ())
         self.text.show(Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, *spans))
 
     def _title(self, page: Page) -> str:
         corpus = page.selection.corpus
         place = f"{self.position + 1:,} of {page.total:,}" if page.total else "0 posts"
+        place += " so far" * bool(page.selection.unfinished)
         return f"{place} · {corpus.role.capitalize()} · {corpus.name}"
 
     def _subtitle(self, post: Post) -> str:
@@ -139,11 +141,13 @@ class PostPane(Part):
         notices = [
             f"{STAND_IN_NOTICE}." if corpus.role == "stand-in" else "",
             not_filtered_note(page.selection),
-            widening_offer(page.selection, page.total),
-            ""
-            if page.total
-            else f"No post in {corpus.name} matches the filter. Press f to change it or x to clear it.",
         ]
+        if not page.selection.unfinished:
+            notices.append(widening_offer(page.selection, page.total))
+            if not page.total:
+                notices.append(
+                    f"No post in {corpus.name} matches the filter. Press f to change it or x to clear it."
+                )
         return [notice for notice in notices if notice]
 
 

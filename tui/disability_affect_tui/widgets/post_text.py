@@ -8,7 +8,7 @@ from typing import ClassVar
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -40,6 +40,7 @@ class PostText(ScrollView, can_focus=True):
         self.shown = Shown()
         self.passage: Span | None = None
         self.lines: list[Line] = []
+        self._base, self._wrapped_to = Style(), 0
         self._words: list[EmotionWord] = []
         self._style_at: dict[int, Style] = {}
 
@@ -75,10 +76,19 @@ class PostText(ScrollView, can_focus=True):
         return next((word.emotions for word in self._words if word.start <= offset < word.end), ())
 
     def on_resize(self) -> None:
-        self._wrap(self.top_offset)
+        if self._width != self._wrapped_to:
+            self._wrap(self.top_offset)
+
+    @property
+    def _width(self) -> int:
+        return max(10, self.scrollable_content_region.width - _GUTTER - 1)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base = self.rich_style  # slow to work out for each line
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        row, base = y + self.scroll_offset.y, self.rich_style
+        row, base = y + self.scroll_offset.y, self._base
         if row >= len(self.lines):
             return Strip.blank(self.size.width, base)
         line = self.lines[row]
@@ -89,22 +99,22 @@ class PostText(ScrollView, can_focus=True):
         )
         segments = [Segment(" ▌█"[min(marks, 2)], base)]
         for style, glyphs in groupby(line, self._style_of):
-            segments.append(Segment("".join(glyph.text for glyph in glyphs), base + style))
+            segments.append(Segment("".join([glyph.text for glyph in glyphs]), base + style))
         return Strip(segments).adjust_cell_length(self.size.width, base)
 
-    def _style_of(self, glyph: Glyph) -> Style:
+    def _style_of(self, glyph: Glyph) -> Style | None:
         if glyph.start == glyph.end:
             return Style(italic=True)
-        style = self._style_at.get(glyph.start, Style.null())
+        style = self._style_at.get(glyph.start)
         selected = self.passage and self.passage[0] <= glyph.start < self.passage[1]
-        return style + Style(reverse=True) if selected else style
+        return Style(reverse=True) + style if selected else style
 
     def _scroll_to_row(self, row: int) -> None:
         self.scroll_to(y=row, animate=False, immediate=True, force=True)
 
     def _wrap(self, top_offset: int) -> None:
         tags = {word.end: f" ({', '.join(word.emotions)})" for word in self._words} if self.shown.tags else {}
-        width = max(10, self.scrollable_content_region.width - _GUTTER - 1)
+        width = self._wrapped_to = self._width
         self.lines = lay_out(self.shown.text, width, tags)
         self.virtual_size = Size(width, len(self.lines))
         self._scroll_to_row(row_of(self.lines, top_offset) if top_offset else 0)
@@ -125,5 +135,6 @@ class PostText(ScrollView, can_focus=True):
         self._style_at = {}
         for (start, end), style in layers:
             for offset in range(start, end):
-                self._style_at[offset] = self._style_at.get(offset, Style.null()) + style
+                below = self._style_at.get(offset)
+                self._style_at[offset] = below + style if below else style
         self.refresh()

@@ -1,0 +1,196 @@
+"""The explorer in a real pseudo-terminal, from a key to the text on screen. Run bench_import first."""
+
+import re
+import shutil
+import sys
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+import duckdb
+
+from real_terminal import Terminal
+from workbench import FOLDER, LARGE, PROGRAM, add_published, dump_of, fresh_study, report, run
+
+BARE_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self):
+        yield Static("Ready")
+Bare().run()
+"""
+DOWN, BACKSPACE, ESCAPE = "\x1b[B", "\x7f", "\x1b"
+FIRST_POSTS = (r"1 of [\d,]+ · Real", r"1 of [\d,]+ · Generated", "depression: ")
+STEPS = 100
+
+
+def explorer(study: Path) -> Terminal:
+    shutil.rmtree(FOLDER / "settings", ignore_errors=True)  # or it would start where the last one stopped
+    (FOLDER / "settings").mkdir()
+    (FOLDER / "settings" / "settings.toml").write_text("content_note = false")
+    return Terminal([*PROGRAM, "--db", study])
+
+
+def settled(terminal: Terminal) -> Terminal:
+    terminal.until(*FIRST_POSTS)
+    terminal.rest(2.5)
+    return terminal
+
+
+def openings(study: Path) -> list[str]:
+    """A pattern for the first word of each post in the left pane."""
+    with duckdb.connect(study, read_only=True) as connection:
+        rows = connection.execute(
+            "SELECT text FROM posts WHERE corpus_key = (SELECT min(corpus_key) FROM corpora WHERE side = 'real') "
+            f"ORDER BY post_key LIMIT {STEPS + 1}"
+        ).fetchall()
+    return [re.escape(text.split()[0][:10]) for (text,) in rows]
+
+
+def next_post(terminal: Terminal, words: list[str]) -> float:
+    """The 95th percentile, at ten keys a second."""
+    times = []
+    for number in range(2, STEPS + 2):
+        times.append(terminal.send("j").until(rf"\b{number} of [\d,]+ · Real", words[number - 1]))
+        terminal.rest(max(0, 0.1 - times[-1]))
+    return quantiles(times, n=20)[-1]
+
+
+def filter_changes(terminal: Terminal) -> list[float]:
+    """Blindness, emotions, negative, fear and moderate, each on its own and none asked before."""
+    times = []
+    terminal.send("<").until(r"1 of [\d,]+ · Real")
+    everything = re.findall(r"of ([\d,]+) · Real", terminal.drawn)[0]  # a redraw may still show that
+    terminal.send("f").rest(1)
+    for letter in "be nfm":
+        if letter != " ":
+            times.append(terminal.send(letter).until(rf"(of (?!{everything} )[\d,]+|0 posts) · Real"))
+            terminal.rest(0.8)
+            terminal.send(BACKSPACE).rest(0.8)
+        terminal.send(DOWN).rest(0.2)
+    terminal.send("\r").rest(0.5)
+    return times
+
+
+def ms(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms"
+
+
+def starts(published: Path, large: Path) -> None:
+    times: list[list[float]] = [[], [], []]
+    for _ in range(9):  # in turns, so that a busy moment falls on all three
+        with Terminal([sys.executable, "-c", BARE_APP]) as terminal:
+            times[0].append(terminal.until("Ready"))
+        for study, found in zip((published, large), times[1:], strict=True):
+            with explorer(study) as terminal:
+                found.append(terminal.until(*FIRST_POSTS))
+    bare, small, big = map(median, times)
+    report(
+        "Start to first posts, published study",
+        f"{ms(small)}, {small / bare:.1f} times",
+        f"bare Textual app {ms(bare)}",
+        small <= 3 * bare,
+    )
+    spread = quantiles(times[1], n=4)
+    report(
+        f"  at {LARGE:,} posts",
+        ms(big),
+        f"published, middle half {ms(spread[0])} to {ms(spread[2])}",
+        big <= spread[2],
+    )
+
+
+def reading(published: Path, large: Path) -> None:
+    figures = []
+    for study in (published, large):
+        words = openings(study)
+        with settled(explorer(study)) as terminal:
+            figures.append((next_post(terminal, words), filter_changes(terminal)))
+    (step, changes), (big_step, big_changes) = figures
+    report("Next post, 95th percentile", ms(step), "limit 50 ms", step < 0.05)
+    report(f"  at {LARGE:,} posts", ms(big_step), f"published {ms(step)}", big_step < max(2 * step, 0.2))
+    for name, summed_up in (("median", median), ("slowest", max)):
+        small, big = summed_up(changes), summed_up(big_changes)
+        report(
+            f"Filter change at {LARGE:,} posts, {name} of five",
+            ms(big),
+            f"published {ms(small)}",
+            big < max(2 * small, 0.2),
+        )
+
+
+def reading_during_jobs() -> None:
+    study = add_published(fresh_study("busy"))
+    run(study, "import", dump_of(LARGE // 10), "--corpus", "dump", "--no-score")
+    words = openings(study)
+    jobs = {
+        "scoring": (["5", "s", "\r", "1"], r"Scoring with vader [1-9]"),
+        "local generation": (["g", "\r", "Start", "\r"], r"Generating \d"),
+    }
+    for name, (keys, running) in jobs.items():
+        with settled(explorer(study)) as terminal:
+            for key in keys:
+                if len(key) > 1:
+                    terminal.until(key, seconds=120)
+                else:
+                    terminal.send(key).rest(0.7)
+            terminal.until(running, seconds=900)
+            step = next_post(terminal, words)
+            report(f"Next post during {name}, 95th percentile", ms(step), "limit 100 ms", step <= 0.1)
+            terminal.send("q").until("still running")
+            quitting = terminal.send("\r").until_exit()
+            report("  quitting during it", ms(quitting), "limit 2,000 ms", quitting < 2)
+
+
+def analyses(large: Path) -> None:
+    with duckdb.connect(large, read_only=True) as connection:
+        baselines = []
+        for sql in (
+            "SELECT corpus_key, label, count(*) FROM posts JOIN sentiment_scores USING (post_key) GROUP BY ALL",
+            "SELECT count(*) FROM posts WHERE regexp_matches(text, '(?i)lonely')",
+        ):
+            started = time.perf_counter()
+            connection.execute(sql).fetchall()
+            baselines.append(time.perf_counter() - started)
+    grouped, scan = f"one grouped query {ms(baselines[0])}", f"a regex scan {ms(baselines[1])}"
+    with settled(explorer(large)) as terminal:
+        summary = terminal.send("2i").until(rf"n = {LARGE:,}", r"\d–\d")
+        report(f"Summary with intervals at {LARGE:,} posts", ms(summary), grouped, summary < 1)
+        terminal.send("f").rest(1)
+        terminal.send("b\r").rest(0.1)
+        key = terminal.send("1").until("· Real")
+        report("  a key while it is worked out", ms(key), "")
+        terminal.send("x").rest(1)
+        terminal.send("/").rest(0.7)
+        found = terminal.send("\x1b[200~lonely\x1b[201~").until(rf"of (?!{LARGE:,})[\d,]+( so far)? · Real")
+        whole = terminal.until(rf"of (?!{LARGE:,})[\d,]+ · Real")
+        report("Search, first results", f"{ms(found)}; all {whole:.1f} s", scan, found < 0.5)
+        terminal.send("\r").rest(0.5)
+        terminal.send("x").rest(1)
+        for name, keys, first in (
+            ("Words", "3", r"▇.*[+-]\d+\.\d"),
+            ("Closest post", "1\tn", r"dump/p\d+ +0\.\d\d"),
+        ):
+            *before, key = keys
+            terminal.send("".join(before)).rest(1)
+            found = terminal.send(key).until(first)
+            report(f"{name}, first results", ms(found), scan, found < 0.5)
+            terminal.rest(2)
+            terminal.send(ESCAPE).rest(1)
+        terminal.send("3").rest(1)
+        terminal.send(ESCAPE).rest(3)
+        quitting = terminal.send("q").until_exit()
+        report("  quitting while words are counted", ms(quitting), "limit 2,000 ms", quitting < 2)
+
+
+if __name__ == "__main__":
+    published, large = add_published(fresh_study("published")), FOLDER / "large.duckdb"
+    parts = {
+        "starts": lambda: starts(published, large),
+        "reading": lambda: reading(published, large),
+        "jobs": reading_during_jobs,
+        "analyses": lambda: analyses(large),
+    }
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,0 +1,42 @@
+"""Cutting posts into words, one post at a time or a block at a time."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+
+import polars as pl
+
+from disability_affect.store.posts import texts_of
+from disability_affect.store.study import Keys, Study
+from disability_affect.text import folded
+from disability_affect_data import data_file
+
+LETTER = r"[\p{L}\p{N}_]"  # Python's \w. That of Polars also takes combining marks.
+WORD = f"{LETTER}+(?:'{LETTER}+)*"
+POSTS_A_BLOCK = 1000
+_WORDS = re.compile(WORD.replace(LETTER, r"\w"))
+
+
+@cache
+def common_words() -> list[str]:
+    return data_file("common_words.txt").read_text("utf-8").split()
+
+
+def words_of(text: str) -> list[str]:
+    return _WORDS.findall(folded(text))
+
+
+def shuffled_blocks(keys: Keys) -> list[Keys]:
+    """Neighbouring posts are quick to read together. In a seeded random order, the first blocks stand for all."""
+    blocks = [keys[start : start + POSTS_A_BLOCK] for start in range(0, len(keys), POSTS_A_BLOCK)]
+    return Random(0).sample(blocks, len(blocks))
+
+
+def block_texts(study: Study, keys: Keys) -> pl.Series:
+    return text_series(texts_of(study, keys.tolist()))
+
+
+def text_series(texts: Sequence[str]) -> pl.Series:
+    """The closing line break keeps the last word of a post from pairing with the first of the next."""
+    return pl.Series("word", [folded(text) + "\n" for text in texts], pl.String)

@@ -1,0 +1,72 @@
+"""Counting the words and two-word phrases of many posts, in steps that can stop and carry on."""
+
+import hashlib
+import threading
+
+import polars as pl
+
+from disability_affect.analysis.tokens import LETTER, WORD, block_texts, common_words, shuffled_blocks
+from disability_affect.score.emolex import lexicon
+from disability_affect.store.study import Keys, Study
+
+_COUNTS_KEPT = 4
+_SCHEMA = pl.Schema({"word": pl.String, "next": pl.String, "count": pl.Int64})
+
+
+class WordCounts:
+    """Only terms that can be listed are counted one by one, which is about a fifth of the phrases."""
+
+    def __init__(self, keys: Keys, emotion: str | None, with_common: bool) -> None:
+        self.posts, self.posts_counted = len(keys), 0
+        self.words = self.phrases = 0
+        self._blocks = shuffled_blocks(keys)
+        self._parts = [pl.DataFrame(schema=_SCHEMA)]
+        self.lock = threading.Lock()
+        word, following = pl.col("word"), pl.col("next")
+        if emotion:
+            lit = [term for term, emotions in lexicon().items() if emotion in emotions]
+            self._listed = word.is_in(lit) | following.is_in(lit)
+        else:
+            hidden = [] if with_common else common_words()
+            self._listed = ~word.is_in(hidden) & ~following.is_in(hidden)
+
+    @property
+    def finished(self) -> bool:
+        return not self._blocks
+
+    def count_a_block(self, study: Study) -> None:
+        if self.finished:
+            return
+        # Anything but a space is a token, so two neighbouring words have only spaces between them.
+        tokens = block_texts(study, self._blocks[-1]).str.extract_all(f"{WORD}|[^ ]").explode()
+        words = (
+            tokens.to_frame()
+            .select(pl.when(pl.col("word").str.contains(f"^{LETTER}")).then("word"))
+            .with_columns(next=pl.col("word").shift(-1))
+            .drop_nulls("word")
+        )
+        phrases = words.drop_nulls("next")
+        self._parts += [
+            terms.filter(self._listed).group_by("word", "next").agg(count=pl.len().cast(pl.Int64))
+            for terms in (words.with_columns(next=pl.lit("")), phrases)
+        ]
+        self.words, self.phrases = self.words + len(words), self.phrases + len(phrases)
+        self.posts_counted += len(self._blocks.pop())
+        if sum(map(len, self._parts[1:])) > max(len(self._parts[0]), 500_000):
+            self.table()
+
+    def table(self) -> pl.DataFrame:
+        """`word`, `next` and `count`. A single word has an empty `next`."""
+        if len(self._parts) > 1:
+            self._parts = [pl.concat(self._parts).group_by("word", "next").sum()]
+        return self._parts[0]
+
+
+def word_counts(study: Study, keys: Keys, emotion: str | None, with_common: bool) -> WordCounts:
+    """The count of these posts, as far as it has got before."""
+    name = (hashlib.sha256(keys.tobytes()).digest(), emotion, with_common)
+    kept: dict[object, WordCounts] = study.memos.get(WordCounts, {})
+    counts = kept.get(name) or WordCounts(keys, emotion, with_common)
+    others = [entry for entry in kept.items() if entry[0] != name]
+    study.memos[WordCounts] = dict([*others[1 - _COUNTS_KEPT :], (name, counts)])
+    return counts

@@ -1,0 +1,82 @@
+"""Searching the text of a corpus a stretch at a time. What has been found is kept, since no text changes."""
+
+import threading
+import time
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from disability_affect.filters import SearchedSoFar, Selection
+from disability_affect.store.study import Study
+from disability_affect.text import search_pattern
+
+# In keys. DuckDB uses a second core only on long stretches, and the first results should not wait for one.
+_FIRST_STRETCH, _LONGEST_STRETCH = 8192, 500_000
+_SEARCHES_KEPT = 32
+
+
+@dataclass
+class _Search:
+    stretch: int
+    last_key: int = 0
+    hits: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(1, bool))  # by post key
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+def search_further(study: Study, selection: Selection, seconds: float) -> Selection:
+    """The selection as far as its search gets in about that time."""
+    if not selection.applied.search.strip():
+        return selection
+    return replace(selection, unfinished=_carry_on(study, selection, _search_of(study, selection), seconds))
+
+
+def search_condition(study: Study, selection: Selection) -> tuple[str, bytes]:
+    """SQL for the posts that hold the search, and its parameter. A search not marked unfinished is finished."""
+    search = _search_of(study, selection)
+    if selection.unfinished is None or selection.unfinished.last_key > search.last_key:
+        _carry_on(study, selection, search, float("inf"))
+    hits = search.hits[: selection.unfinished.last_key + 1] if selection.unfinished else search.hits
+    bits = np.packbits(np.append(hits, False)).tobytes()
+    return f"get_bit(?::BLOB::BIT, least(post_key, {len(hits)})::INTEGER) = 1", bits
+
+
+def _search_of(study: Study, selection: Selection) -> _Search:
+    searches: dict[tuple[int, str], _Search] = study.memos.get(_Search, {})
+    name = (selection.corpus.key, search_pattern(selection.applied.search))
+    others = [entry for entry in searches.items() if entry[0] != name]
+    search = searches.get(name) or _Search(_FIRST_STRETCH)
+    study.memos[_Search] = dict([*others[1 - _SEARCHES_KEPT :], (name, search)])
+    return search
+
+
+def _carry_on(study: Study, selection: Selection, search: _Search, seconds: float) -> SearchedSoFar | None:
+    deadline = time.monotonic() + seconds
+    ((first, last),) = study.rows(
+        "SELECT min(post_key), max(post_key) FROM posts WHERE corpus_key = ?", [selection.corpus.key]
+    )
+    while last is not None and search.last_key < last:
+        if seconds:
+            _search_a_stretch(study, selection, search, first, last)
+        if time.monotonic() >= deadline and (reached := search.last_key) < last:
+            return SearchedSoFar(reached, max(0, reached - first) / (last + 1 - first))
+    return None
+
+
+def _search_a_stretch(study: Study, selection: Selection, search: _Search, first: int, last: int) -> None:
+    with search.lock:
+        start = max(search.last_key + 1, first)
+        end = min(start + search.stretch, last)
+        if start <= end:
+            found = study.keys(
+                f"SELECT post_key FROM posts WHERE post_key BETWEEN {start} AND {end} AND corpus_key = ? "
+                "AND regexp_matches(text, ?)",
+                [selection.corpus.key, search_pattern(selection.applied.search)],
+            )
+            hits = np.append(search.hits, np.zeros(end + 1 - len(search.hits), bool))
+            hits[found] = True
+            search.hits, search.last_key, search.stretch = (
+                hits,
+                end,
+                min(2 * search.stretch, _LONGEST_STRETCH),
+            )

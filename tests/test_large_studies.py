@@ -1,0 +1,185 @@
+"""What makes a large study quick must change no result. Small studies stand in, cut into small steps."""
+
+import os
+import re
+import threading
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+from math import log, sqrt
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from disability_affect.analysis import tokens
+from disability_affect.analysis.pairing import closest_posts
+from disability_affect.analysis.words import keywords
+from disability_affect.coding.marking import mark
+from disability_affect.curate.rules import read_rules
+from disability_affect.errors import StudyError
+from disability_affect.filters import Filter, Selection, Sort
+from disability_affect.helpers import WORTH_HELPERS, Helpers
+from disability_affect.jobs import Cancelled, Job
+from disability_affect.score.runner import quick_scorers
+from disability_affect.store import searching
+from disability_affect.store.corpora import find_corpus
+from disability_affect.store.corpus_changes import delete_corpus
+from disability_affect.store.matching import matching_keys
+from disability_affect.store.posts import read_posts
+from disability_affect.store.reading import set_read
+from seeded_posts import seeded_posts
+from support import AWKWARD, add_corpus, exploring, make_study
+
+TEXTS = list(seeded_posts(90))
+
+
+@pytest.fixture
+def small_steps(monkeypatch):
+    monkeypatch.setattr(tokens, "POSTS_A_BLOCK", 4)
+    monkeypatch.setattr(searching, "_LONGEST_STRETCH", 9)
+    monkeypatch.setattr(searching, "_FIRST_STRETCH", 4)
+
+
+def selection(study, name, **wanted):
+    return Selection(find_corpus(study, name), Filter(**wanted))
+
+
+def keys_of(study, selected):
+    return matching_keys(study, selected, Sort()).tolist()
+
+
+def test_helpers_give_the_scores_of_one_process(study):
+    texts = [AWKWARD, *(text[:80] for text in seeded_posts(WORTH_HELPERS))]
+    add_corpus(study, "posts", texts)
+    for post in read_posts(study, range(1, len(texts) + 1)):
+        assert post.scores == {name: scorer.score(post.text) for name, scorer in quick_scorers().items()}
+
+
+def test_a_helper_that_fails_or_dies_is_reported():
+    with Helpers(Job()) as helpers:
+        with pytest.raises(ValueError, match="invalid literal"):
+            list(helpers.map(int, ["1", "one"], WORTH_HELPERS))
+        with pytest.raises(StudyError, match="ended unexpectedly"):
+            list(helpers.map(os._exit, [1], WORTH_HELPERS))
+
+
+@pytest.mark.parametrize(
+    "cue", ["cp", r"c\w+", "(?<=my )cp", "[[:alpha:]]p", "c{,2}p", "(c|d)p?+", "[^.!?]*day"]
+)
+@pytest.mark.filterwarnings("ignore:Possible nested set")
+def test_ruling_texts_out_early_changes_no_label(cue, monkeypatch):
+    Path("rules.toml").write_text(f"[activities]\nown = ['{cue}']")
+    texts = [*TEXTS, AWKWARD, "I have my CP", "I’m Deaf a]p \ud800", "p", ""]
+    both = [read_rules(), read_rules(Path("rules.toml"))]
+    quick = [rules.labels(texts) for rules in both]
+    monkeypatch.setattr("disability_affect.curate.rules._may_match", lambda _, texts: [True] * len(texts))
+    assert quick == [rules.labels(texts) for rules in both]
+    assert any(activity.values for _, activity in quick[1])
+
+
+def test_a_search_in_steps_finds_what_a_scan_finds_and_follows_the_study(study, small_steps):
+    add_corpus(study, "other", ["A friend."] * 3, score=False)
+    add_corpus(study, "posts", TEXTS[:60], score=False)
+    expected = [key for key, text in enumerate(TEXTS, 4) if "friend" in text.lower()]
+    steps = []
+    while (
+        reached := searching.search_further(study, selection(study, "posts", search="Friend"), 1e-9)
+    ).unfinished:
+        steps.append(reached)
+    assert len(steps) > 3 and all(a.unfinished.share < b.unfinished.share < 1 for a, b in pairwise(steps))
+    for step in steps:
+        assert keys_of(study, step) == [key for key in expected if key <= step.unfinished.last_key]
+    add_corpus(study, "posts", TEXTS, score=False)
+    assert keys_of(study, reached) == expected
+    delete_corpus(study, reached.corpus)
+    add_corpus(study, "posts", ["No."] * 5 + ["Friendly."], score=False)  # the same keys, with other texts
+    assert keys_of(study, selection(study, "posts", search="Friend")) == [9]
+
+
+def test_coding_keeps_remembered_lists_and_reading_does_not_go_stale(study):
+    add_corpus(study, "posts", TEXTS[:3])
+    everything, unread = selection(study, "posts"), selection(study, "posts", reading=("unread",))
+    before = matching_keys(study, everything, Sort())
+    assert keys_of(study, unread) == [1, 2, 3]
+    mark(study, read_posts(study, [1])[0], (0, 4))
+    set_read(study, 2, True)
+    assert matching_keys(study, everything, Sort()) is before and keys_of(study, unread) == [1, 3]
+
+
+def test_cancelling_stops_a_query_that_would_never_end(study):
+    job = Job()
+    threading.Timer(0.2, job.cancel).start()
+    with pytest.raises(Cancelled), study.reading_for(job), study.snapshot():
+        study.rows("SELECT sum(hash(range)) FROM range(1e15::BIGINT)")
+    with study.transaction():
+        assert study.value("SELECT 1") == 1
+
+
+@given(st.text(st.sampled_from("ab É'’_1²İ\u0301漢.\n😀") | st.characters(max_codepoint=0x52F)))
+def test_polars_and_python_cut_the_same_words(text):
+    assert tokens.text_series([text]).str.extract_all(tokens.WORD).to_list() == [tokens.words_of(text)]
+
+
+def test_words_counted_in_steps_equal_a_plain_count(study, small_steps):
+    sides = {"a": [*TEXTS[:50], AWKWARD, "it's  so ''so, so"], "b": TEXTS[50:]}
+    for name, texts in sides.items():
+        add_corpus(study, name, texts, score=False)
+    steps = []
+    while not steps or not steps[-1].finished:
+        steps.append(
+            keywords(study, [selection(study, "a")], [selection(study, "b")], 10**6, None, True, seconds=0)
+        )
+    assert [step.posts_counted for step in steps[:2]] == [8, 16] and steps[-1].posts == 92
+
+    def phrases(text):
+        runs = re.findall(r"\w+(?:(?:'| +)\w+)*", text.replace("İ", "I").lower().replace("’", "'"))
+        return [" ".join(pair) for run in runs for pair in pairwise(run.split())]
+
+    expected = {}
+    for terms_of in (tokens.words_of, phrases):
+        a, b = (Counter(term for text in texts for term in terms_of(text)) for texts in sides.values())
+        size_a, size_b = 2 * a.total() + b.total(), a.total() + 2 * b.total()
+        for term, prior in (a + b).items():
+            x, y = a[term] + prior, b[term] + prior
+            z = (log(x / (size_a - x)) - log(y / (size_b - y))) / sqrt(1 / x + 1 / y)
+            expected[term] = (pytest.approx(z), a[term], b[term])
+    assert {item.term: (item.z, item.count_a, item.count_b) for item in steps[-1].found} == expected
+
+
+def test_the_closest_posts_in_steps_end_as_those_found_at_once(study, monkeypatch):
+    add_corpus(study, "posts", TEXTS, score=False)
+    (post,), among = read_posts(study, [7]), selection(study, "posts")
+    (at_once,) = closest_posts(study, post, among, 5, Job())
+    monkeypatch.setattr(tokens, "POSTS_A_BLOCK", 1)
+    steps = list(closest_posts(study, post, among, 5, Job()))
+    assert [(step.posts_compared, step.finished) for step in steps] == [(1, False), (10, False), (89, True)]
+    assert [replace(match, similarity=pytest.approx(match.similarity)) for match in at_once.matches] == steps[
+        -1
+    ].matches
+
+
+async def test_unfinished_work_is_called_so_and_can_be_stopped_and_carried_on(db, small_steps, monkeypatch):
+    make_study(db, people=TEXTS[:60], model=TEXTS[60:])
+    slowed, step = threading.Event(), searching._search_a_stretch
+    monkeypatch.setattr(searching, "_search_a_stretch", lambda *given: (slowed.wait(0.4), step(*given)))
+    async with exploring(db) as ui:
+        ui.app.set_view(replace(ui.app.view, filter=Filter(search="friend")))
+        await ui.until(lambda: "so far" in ui.screen and "Esc stops" in ui.screen)
+        await ui.press("escape")
+        assert "Stopped: esc carries on" in ui.screen and "Positive … vs …" in ui.screen
+        await ui.press("2")
+        assert "n = " not in ui.screen and "when every post has been searched" in ui.screen
+        slowed.set()
+        await ui.press("escape")
+        assert f"n = {sum('friend' in text.lower() for text in TEXTS[:60])} " in ui.screen
+        await ui.press("x")
+        ui.app.set_view(replace(ui.app.view, paused=True))
+        await ui.press("3")
+        assert "Provisional: counted" in ui.screen
+        await ui.press("escape")
+        assert "Provisional" not in ui.screen and "▇" in ui.screen
+        monkeypatch.setattr("disability_affect.analysis.selecting._MOST_IN_A_VIEW", 30)
+        await ui.press("u")
+        assert "random 1 in 2 of the posts of people" in ui.screen

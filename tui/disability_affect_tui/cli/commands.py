@@ -1,0 +1,91 @@
+"""The table of commands.
+
+Commands import the engine when they run, so that --help and --version answer at once.
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from disability_affect import __version__
+from disability_affect.paths import APP_NAME, study_path
+from disability_affect_tui.cli import adding, corpora, curating, excerpting, generating, reading, results
+from disability_affect_tui.cli.launching import open_explorer
+
+app = typer.Typer(
+    name=APP_NAME,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    add_completion=False,
+    context_settings={"max_content_width": 120},
+)
+app.command("import")(corpora.import_files)
+for command in (
+    adding.import_paper,
+    generating.generate,
+    generating.runs,
+    generating.models,
+    generating.template,
+    adding.score,
+    reading.posts,
+    reading.summary,
+    results.difference,
+    results.ranking,
+    results.controls,
+    results.heatmap,
+    results.robustness,
+    results.keywords,
+    results.concordance,
+    results.audit,
+    results.why,
+    results.closest,
+    results.report,
+    excerpting.mark,
+    excerpting.export,
+    excerpting.mark_hits,
+    excerpting.mask,
+    excerpting.undo,
+    excerpting.reading_list,
+    excerpting.codes,
+    excerpting.code,
+    excerpting.import_codes,
+    excerpting.export_codes,
+    corpora.corpora,
+    corpora.rename,
+    corpora.delete,
+    corpora.backup,
+    curating.screen,
+    curating.sample,
+    curating.review,
+    curating.decide,
+    curating.export_decisions,
+    curating.import_decisions,
+    curating.funnel,
+    curating.label,
+    curating.correct,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def explore(
+    context: typer.Context,
+    db: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The study file. Default: DISABILITY_AFFECT_DB, else your data folder."
+        ),
+    ] = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
+) -> None:
+    """Compare how language models and real people write about living with a disability.
+
+    Without a command, this opens the explorer.
+    """
+    if version:
+        print(f"{APP_NAME} {__version__}")
+        raise typer.Exit
+    context.obj = study_path(db)
+    if context.invoked_subcommand is None:
+        open_explorer(context.obj)

@@ -1,0 +1,44 @@
+"""Opening the explorer, and closing it in good order when the terminal goes away."""
+
+import os
+import gc
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from disability_affect.errors import StudyError, UsageError
+
+
+def open_explorer(path: Path) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UsageError("The explorer needs a terminal. In a script, give a command: --help lists them.")
+    _favour_quick_answers()
+    from disability_affect.store.opening import open_study
+    from disability_affect_tui.view import View
+
+    with open_study(path) as study:
+        view = View()
+
+        def read_ahead() -> None:
+            with suppress(Exception):  # the explorer reads it again, and shows any failure
+                view.read_ahead(study)
+
+        reader = threading.Thread(target=read_ahead)
+        reader.start()
+        try:
+            from disability_affect_tui.app import Explorer
+        finally:
+            reader.join()
+        gc.freeze()
+        explorer = Explorer(study, view)
+        explorer.run()
+    if explorer.failure:
+        raise StudyError(explorer.failure)
+
+
+def _favour_quick_answers() -> None:
+    # Drawing a post makes thousands of short-lived objects, and by default each 700 start a search for garbage.
+    gc.set_threshold(100_000, 20, 50)
+    sys.setswitchinterval(0.001)  # how long a background thread may keep the drawing waiting
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # it draws only on a change, so this just shortens the wait
