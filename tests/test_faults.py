@@ -160,7 +160,7 @@ def test_output_that_cannot_be_written_is_a_failure_and_lost_notes_are_not(db, c
 
 @posix_only
 @pytest.mark.parametrize("ending", ["closed terminal", "ctrl+c", "terminated"])
-def test_the_explorer_ends_cleanly_during_a_job_and_keeps_a_half_typed_memo(ending, db):
+def test_the_explorer_ends_cleanly_during_a_job_and_keeps_a_half_typed_code(ending, db):
     from real_terminal import Terminal
 
     with open_study(db) as study:
@@ -172,10 +172,11 @@ def test_the_explorer_ends_cleanly_during_a_job_and_keeps_a_half_typed_memo(endi
             ("s", "quick scorers"),
             ("\r", "Scoring with"),
             ("1", "1 of 20,000"),
-            ("m", "Memo"),
-            ("\t", "Memo"), ("half typed", "half typed"),
+            ("m", "recent code"),
+            ("half typed", "half typed"),
         ):
             terminal.send(keys).until(shown)
+            terminal.rest(0.2)
         children = psutil.Process(terminal.process.pid).children(recursive=True)
         if ending == "closed terminal":
             terminal.hang_up()
@@ -188,7 +189,7 @@ def test_the_explorer_ends_cleanly_during_a_job_and_keeps_a_half_typed_memo(endi
     assert children and not any(map(is_alive, children))
     assert not Path(f"{db}.wal").exists()
     with open_study(db) as study:
-        assert [excerpt.memo for excerpt in read_excerpts(study)] == ["half typed"]
+        assert [excerpt.codes for excerpt in read_excerpts(study)] == [("half typed",)]
 
 
 @posix_only

@@ -105,7 +105,7 @@ def test_coding_keeps_remembered_lists_and_reading_does_not_go_stale(study):
     assert keys_of(study, unread) == [1, 2, 3]
     mark(study, read_posts(study, [1])[0], (0, 4))
     set_read(study, 2, True)
-    assert matching_keys(study, everything, Sort()) is before and keys_of(study, unread) == [1, 3]
+    assert matching_keys(study, everything, Sort()).base is before.base and keys_of(study, unread) == [1, 3]
 
 
 def test_cancelling_stops_a_query_that_would_never_end(study):

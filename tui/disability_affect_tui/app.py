@@ -29,7 +29,6 @@ from disability_affect.store.undo import undo
 from disability_affect.text import printable
 from disability_affect_tui import screens
 from disability_affect_tui.actions import Action, bindings
-from disability_affect_tui.cli.terminal import silence
 from disability_affect_tui.job_queue import JobQueue, QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import Confirm, Dialog, Result, typed_path
@@ -105,13 +104,7 @@ class Explorer(App[None]):
         self.set_timer(_PRELOAD_AFTER_SECONDS, lambda: self.run_worker(_preload, thread=True))
 
         if hasattr(signal, "SIGHUP") and not self.is_headless:
-            for number in (signal.SIGHUP, signal.SIGTERM):
-                get_running_loop().add_signal_handler(number, self._on_signal, number)
-
-    def _on_signal(self, number: int) -> None:
-        if number == signal.SIGHUP:  # the terminal has gone, and drawing on it would fail
-            silence(1, 2)
-        self.call_later(self.action_quit, ask=False)
+            get_running_loop().add_signal_handler(signal.SIGTERM, self.call_later, self.action_quit, False)
 
     def on_unmount(self) -> None:
         self.queue.stop_all()
@@ -315,11 +308,15 @@ class Explorer(App[None]):
     def action_about(self) -> None:
         self.push_screen(screens.about_page())
 
-    async def action_quit(self, ask: bool = True) -> None:
+    def save_unfinished(self) -> None:
+        """It draws nothing, so it works even when the terminal has gone."""
         for screen in self.screen_stack:
             if isinstance(screen, Dialog):
-                with self.failures_shown():
-                    await screen.before_quitting()
+                screen.before_quitting()
+
+    async def action_quit(self, ask: bool = True) -> None:
+        with self.failures_shown():
+            self.save_unfinished()
         if ask and self.queue.active and not isinstance(self.screen, Dialog):
             text = "A job is still running. What it has finished is saved, and starting it again resumes it."
             self.ask(Confirm("Quit?", text, "Quit"), lambda _: self.exit())

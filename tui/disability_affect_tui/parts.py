@@ -1,11 +1,11 @@
 """What the tabs and dialogs share: the way back to the explorer, and text that is never markup."""
 
-from textual.widgets import Static
 from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 from textual.content import Content
 from textual.widget import Widget
+from textual.widgets import Static
 
 from disability_affect.text import one_line, printable
 

@@ -10,17 +10,16 @@ from disability_affect.measures import (
     DEPRESSION_LEVELS,
     DEPRESSION_LIGHT,
     DEPROBERTA,
-    EMOLEX,
     EMOTIONS,
+    LABELS,
     SENTIMENTS,
-    VADER,
 )
 from disability_affect.records import CONTROL, Corpus, Post
 from disability_affect.store.corpora import activities_in_use, disabilities_in_use, visible_corpora
 from disability_affect.store.labels import estimated_facets
-from disability_affect.store.matching import lacks_depression_score, matching_keys, thinned
+from disability_affect.store.matching import has_scores, lacks_scores, matching_keys, thinned
 from disability_affect.store.posts import stream_posts
-from disability_affect.store.scores import current_scorers, has_any_score, scored_count
+from disability_affect.store.scores import current_scorers
 from disability_affect.store.study import Study
 from disability_affect.text import count_of
 
@@ -172,26 +171,20 @@ def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter, widen:
     # A depression filter must not pick the posts that decide which scorer it reads.
     in_view = replace(wanted, depression=())
     for scorer in depression_scorers(study)[:-1]:
-        partly_scored = [
-            corpus for corpus in corpora if scored_count(study, corpus.key, scorer) < corpus.size
-        ]
-        selections = (_selection(study, corpus, in_view, scorer, widen) for corpus in partly_scored)
-        if not any(lacks_depression_score(study, selection) for selection in selections):
+        selections = (_selection(study, corpus, in_view, scorer, widen) for corpus in corpora)
+        if not any(lacks_scores(study, selection, "depression") for selection in selections):
             return scorer
     return DEPRESSION_LIGHT
 
 
 def _selection(study: Study, corpus: Corpus, wanted: Filter, scorer: str, widen: Sequence[str]) -> Selection:
-    def has_scores(wanted_labels: Sequence[str], name: str) -> bool:
-        return bool(wanted_labels) and has_any_score(study, corpus.key, name)
-
-    can_apply = {
+    whole = Selection(corpus, Filter(), scorer)
+    can_apply: dict[str, bool] = {
         "disability": corpus.has_disability and (not corpus.control or CONTROL in wanted.disability),
         "activity": corpus.has_activity,
-        "sentiment": has_scores(wanted.sentiment, VADER),
-        "emotion": has_scores(wanted.emotion, EMOLEX),
-        "depression": has_scores(wanted.depression, scorer),
     }
+    for measure in LABELS:
+        can_apply[measure] = bool(getattr(wanted, measure)) and has_scores(study, whole, measure)
     widened = [
         facet for facet in widen if corpus.side == "real" and can_apply[facet] and getattr(wanted, facet)
     ]

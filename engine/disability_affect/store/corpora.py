@@ -36,6 +36,14 @@ def all_corpora(study: Study) -> list[Corpus]:
     return [Corpus(row[0], row[1], row[2], row[3], row[4], json.loads(row[5]), *row[6:]) for row in rows]
 
 
+@until_posts_change
+def key_range(study: Study, corpus_key: int) -> tuple[int, int]:
+    ((first, last),) = study.rows(
+        "SELECT min(post_key), max(post_key) FROM posts WHERE corpus_key = ?", [corpus_key]
+    )
+    return first or 0, last or 0
+
+
 def visible_corpora(study: Study) -> list[Corpus]:
     """Corpora that hold posts. The sample is among them only until real posts are loaded."""
     corpora = [corpus for corpus in all_corpora(study) if corpus.stored]

@@ -1,18 +1,27 @@
 """Finding, counting and ordering the posts of a selection."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
-from disability_affect.filters import Selection, Sort
-from disability_affect.measures import EMOLEX, EMOTIONS, VADER
+from disability_affect.filters import Filter, Selection, Sort
+from disability_affect.measures import EMOLEX, EMOTIONS, VADER, Measure
+from disability_affect.store.corpora import key_range
 from disability_affect.store.remembering import until_posts_change
-from disability_affect.store.scores import scores_by
+from disability_affect.store.scores import scored_by_key, scores_by
 from disability_affect.store.searching import search_condition, search_further
+from disability_affect.store.sql import key_in
 from disability_affect.store.study import Keys, Study
 
 EMOTION_SHARE = {emotion: f"{emotion} / greatest(total, 1)" for emotion in EMOTIONS}
+_IS_TOP_EMOTION = (
+    f"(total > 0 AND greatest({', '.join(EMOTIONS)}) = "
+    f"CASE ? {' '.join(f'WHEN {name!r} THEN {name}' for name in EMOTIONS)} END)"
+)
+_POSTS_TRIED = 20
 _READING = {
     "listed": "post_key IN (FROM reading_list)",
     "read": "post_key IN (FROM posts_read)",
@@ -23,61 +32,94 @@ _DEPRESSION_SORTS = {"depression": "moderate + severe", "moderate": "moderate", 
 
 def matching(study: Study, selection: Selection) -> tuple[str, list[object]]:
     """A subquery for the posts of a selection, and its parameters."""
-    wanted = selection.applied
+    wanted, (first, last) = selection.applied, key_range(study, selection.corpus.key)
     conditions = [f"corpus_key = {int(selection.corpus.key)}", "NOT excluded"]
+    in_range = f"post_key BETWEEN {first} AND {last}"
     parameters: list[object] = []
 
-    def require(condition: str, value: object) -> None:
-        if value:
-            conditions.append(condition)
-            parameters.append(value)
+    def require_any(condition: str, values: Sequence[object], scorer_of: Measure | None = None) -> None:
+        if not values:
+            return
+        either = f"({' OR '.join([condition] * len(values))})"
+        if scorer_of:
+            scores = scores_by(study, selection.scorer_for(scorer_of), scorer_of)
+            # The range spares a small corpus the scores of a large one.
+            either = f"post_key IN (SELECT post_key FROM {scores} WHERE {in_range} AND {either})"
+        conditions.append(either)
+        parameters.extend(values)
 
-    def scored(scores: str, condition: str) -> str:
-        return f"post_key IN (SELECT post_key FROM {scores} WHERE {condition})"
-
-    strongest = f"greatest({', '.join(EMOTIONS)})"
-    dominant = ", ".join(f"CASE WHEN {emotion} = {strongest} THEN '{emotion}' END" for emotion in EMOTIONS)
-    sentiment = scores_by(study, VADER, "sentiment")
-    emotions = scores_by(study, EMOLEX, "emotion")
-    depression = scores_by(study, selection.depression_scorer, "depression")
-    require("list_has_any(disability, ?)", list(wanted.disability))
-    require("list_contains(?, activity)", list(wanted.activity))
-    require(scored(sentiment, "list_contains(?, label)"), list(wanted.sentiment))
-    require(scored(emotions, f"total > 0 AND list_has_any([{dominant}], ?)"), list(wanted.emotion))
-    require(scored(depression, "list_contains(?, label)"), list(wanted.depression))
+    require_any("list_contains(disability, ?)", wanted.disability)
+    require_any("activity = ?", wanted.activity)
+    require_any("label = ?", wanted.sentiment, "sentiment")
+    require_any(_IS_TOP_EMOTION, wanted.emotion, "emotion")
+    require_any("label = ?", wanted.depression, "depression")
     if wanted.search.strip():
-        require(*search_condition(study, selection))
-    require("hash(post_key) % ? = 0", selection.one_in > 1 and selection.one_in)
+        condition, hits = search_condition(study, selection)
+        require_any(condition, [hits])
+    if selection.one_in > 1:
+        require_any("hash(post_key) % ? = 0", [selection.one_in])
     conditions += [_READING[state] for state in wanted.reading]
     return f"(SELECT * FROM posts WHERE {' AND '.join(conditions)})", parameters
 
 
-@until_posts_change
 def count_matches(study: Study, selection: Selection) -> int:
-    posts, parameters = matching(study, selection)
-    return int(study.value(f"SELECT count(*) FROM {posts}", parameters))
+    return len(matching_keys(study, selection, Sort()))
 
 
 @until_posts_change
-def lacks_depression_score(study: Study, selection: Selection) -> bool:
+def has_scores(study: Study, selection: Selection, measure: Measure) -> bool:
+    """Whether any of its posts has. The first few nearly always settle it."""
+    keys = matching_keys(study, selection, Sort())[:_POSTS_TRIED].tolist()
+    scores = scores_by(study, selection.scorer_for(measure), measure)
+    return bool(study.rows(f"SELECT 1 FROM {scores} WHERE {key_in(keys)} LIMIT 1")) or bool(
+        _are_scored(study, selection, measure).any()
+    )
+
+
+def lacks_scores(study: Study, selection: Selection, measure: Measure) -> bool:
     """Whether any of its posts does. A search goes no further than it takes to find one."""
-    scores = scores_by(study, selection.depression_scorer, "depression")
+    if _are_scored(study, replace(selection, applied=Filter()), measure).all():
+        return False
     while True:
-        reached = search_further(study, selection, 0.01)
-        posts, parameters = matching(study, reached)
-        if study.rows(f"SELECT 1 FROM {posts} ANTI JOIN {scores} USING (post_key) LIMIT 1", parameters):
+        reached = search_further(study, selection, 0.001)
+        if not _are_scored(study, reached, measure).all():
             return True
         if reached.unfinished is None:
             return False
 
 
-@until_posts_change
+def _are_scored(study: Study, selection: Selection, measure: Measure) -> NDArray[np.bool_]:
+    scored = scored_by_key(study, selection.scorer_for(measure), measure)
+    return scored.take(matching_keys(study, selection, Sort()), mode="clip")
+
+
 def matching_keys(study: Study, selection: Selection, sort: Sort) -> Keys:
     """Every key, in order. A million take 8 MB, and turning a page then needs no search."""
-    posts, parameters = matching(study, selection)
+    scorer = selection.depression_scorer
+    # Selections that hold the same posts share one remembered answer.
+    same = replace(
+        selection,
+        not_applied=(),
+        widened=False,
+        depression_scorer=scorer if selection.applied.depression else "",
+    )
     if sort.by == "stored":
-        keys = np.sort(study.keys(f"SELECT post_key FROM {posts}", parameters))
-        return keys[::-1] if sort.descending else keys
+        return _stored_order(study, same)[:: -1 if sort.descending else 1]
+    return _by_score(study, replace(same, depression_scorer=scorer), sort)
+
+
+@until_posts_change
+def _stored_order(study: Study, selection: Selection) -> Keys:
+    posts, parameters = matching(study, selection)
+    return np.sort(study.keys(f"SELECT post_key FROM {posts}", parameters))
+
+
+@until_posts_change
+def _by_score(study: Study, selection: Selection, sort: Sort) -> Keys:
+    if selection != (whole := Selection(selection.corpus, Filter(), selection.depression_scorer)):
+        keys = _by_score(study, whole, sort)  # sorted once for all filters
+        return keys[np.isin(keys, matching_keys(study, selection, Sort()))]
+    posts, parameters = matching(study, selection)
     if sort.by in _DEPRESSION_SORTS:
         scores, value = (
             scores_by(study, selection.depression_scorer, "depression"),

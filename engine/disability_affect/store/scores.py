@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from disability_affect.measures import (
     DEPRESSION_LEVELS,
     EMOTIONS,
@@ -88,19 +91,12 @@ def scored_counts(study: Study) -> dict[tuple[int, str], int]:
 
 
 @until_posts_change
-def scored_count(study: Study, corpus_key: int, name: str) -> int:
-    return int(study.value(f"SELECT count(*) FROM {_scored_posts(study, corpus_key, name)}"))
-
-
-@until_posts_change
-def has_any_score(study: Study, corpus_key: int, name: str) -> bool:
-    return bool(study.rows(f"SELECT 1 FROM {_scored_posts(study, corpus_key, name)} LIMIT 1"))
-
-
-def _scored_posts(study: Study, corpus_key: int, name: str) -> str:
-    measures: dict[str, Measure] = {scorer.name: scorer.measure for scorer in current_scorers(study)}
-    scores = scores_by(study, name, measures.get(name, "depression"))
-    return f"posts JOIN {scores} USING (post_key) WHERE corpus_key = {int(corpus_key)} AND NOT excluded"
+def scored_by_key(study: Study, name: str, measure: Measure) -> NDArray[np.bool_]:
+    """Whether the post of each key has the score. The last entry stands for all higher keys."""
+    keys = study.keys(f"SELECT post_key FROM {scores_by(study, name, measure)}")
+    scored = np.zeros(keys.max(initial=0) + 2, bool)
+    scored[keys] = True
+    return scored
 
 
 def use_scorer(study: Study, scorer: ScorerId) -> int:

@@ -1,13 +1,15 @@
 """Opening the explorer, and closing it in good order when the terminal goes away."""
 
-import os
 import gc
+import os
+import signal
 import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
 
 from disability_affect.errors import StudyError, UsageError
+from disability_affect_tui.cli.terminal import silence
 
 
 def open_explorer(path: Path) -> None:
@@ -32,6 +34,20 @@ def open_explorer(path: Path) -> None:
             reader.join()
         gc.freeze()
         explorer = Explorer(study, view)
+
+        def close_without_a_terminal(*_: object) -> None:
+            """Textual cannot shut down once it cannot write."""
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the shell sends a second one
+            silence(1, 2)
+            try:
+                explorer.save_unfinished()
+                explorer.queue.stop_all()
+                study.close()
+            finally:
+                os._exit(0)
+
+        if hasattr(signal, "SIGHUP"):
+            signal.signal(signal.SIGHUP, close_without_a_terminal)
         explorer.run()
     if explorer.failure:
         raise StudyError(explorer.failure)

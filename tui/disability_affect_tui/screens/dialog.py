@@ -101,7 +101,7 @@ class Dialog(ModalScreen[Result | None], Part):
     async def on_input_submitted(self) -> None:
         await self.action_accept()
 
-    async def before_quitting(self) -> None:
+    def before_quitting(self) -> None:
         """Save what would otherwise be lost."""
 
     async def on_button_pressed(self, event: Button.Pressed) -> None:

@@ -52,24 +52,24 @@ class ExcerptNotes(Dialog[None]):
 
     async def action_close(self) -> None:
         with self.failures_shown():
-            await self._save()
+            await to_thread(self._save)
             self.close()
 
     async def action_unmark(self) -> None:
         with self.failures_shown():
-            await self._save()
+            await to_thread(self._save)
             await to_thread(remove_excerpts, self.explorer.study, [self.excerpt.key])
             self.explorer.say("Mark removed. Press u to put it back.")
             self.close()
 
-    async def before_quitting(self) -> None:
-        await self._save()
+    def before_quitting(self) -> None:
+        self._save()
 
-    async def _save(self) -> None:
+    def _save(self) -> None:
         # An untouched field keeps the stored value, which a script may have given a ; or a tab.
         excerpt = self.excerpt
         codes = excerpt.codes if self.codes.value == self._codes_shown else self.codes.value.split(";")
         memo = excerpt.memo if self.memo.text == self._memo_shown else self.memo.text
         if (tuple(codes), memo) != (excerpt.codes, excerpt.memo):
             span = (excerpt.start, excerpt.end)
-            self.excerpt = await to_thread(annotate, self.explorer.study, excerpt.post, span, codes, memo)
+            self.excerpt = annotate(self.explorer.study, excerpt.post, span, codes, memo)

@@ -80,9 +80,6 @@ class CompareTab(PostActions):
     async def load(self) -> None:
         study, view = self.explorer.study, self.explorer.view
         corpora, selections = await query(_sides, study, view)
-        if selections != self._in_headline:
-            self.headline.update(_headline(selections, [None] * len(selections)))
-            self._in_headline = []
         panes = [pane for pane, corpus in zip(self.panes, corpora, strict=True) if corpus]
         for pane in set(self.panes).difference(panes):
             pane.show_page(None, {}, {})
@@ -123,6 +120,9 @@ class CompareTab(PostActions):
             if places() == wanted:
                 break
         with self.app.batch_update():
+            if selections != self._in_headline:
+                update(self.headline, _headline(selections, [None] * len(selections)))
+                self._in_headline = []
             for pane, page in zip(panes, pages, strict=True):
                 pane.show_page(page, marks, masks)
 

@@ -1,9 +1,8 @@
 """Wraps a post into lines whose every cell knows its offset in the stored text."""
 
-from dataclasses import dataclass
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rich.cells import split_graphemes
 
