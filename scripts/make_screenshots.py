@@ -8,6 +8,8 @@ from pathlib import Path
 
 from disability_affect.store.opening import open_study
 from disability_affect_tui.app import Explorer
+from disability_affect_tui.bookmarks import Bookmark
+from disability_affect_tui.settings import Settings
 
 FOLDER = Path(__file__).resolve().parent.parent / "screenshots"
 SIZE = (120, 32)
@@ -22,7 +24,7 @@ PICTURES = {
 
 async def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder), open_study(Path("study.duckdb")) as study:
-        app = Explorer(study)
+        app = Explorer(study, Settings(), Bookmark(warned=True))
         async with app.run_test(size=SIZE) as pilot:
             for name, keys in PICTURES.items():
                 for key in keys:

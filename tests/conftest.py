@@ -28,6 +28,8 @@ def away_from_the_user(tmp_path, monkeypatch, request):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "GEMINI_", "GOOGLE_")) or name in ("DISABILITY_AFFECT_DB", "NO_COLOR"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("DISABILITY_AFFECT_SETTINGS", str(tmp_path / "home" / "settings.toml"))
+    monkeypatch.delenv("DISABILITY_AFFECT_PLAIN", raising=False)
     monkeypatch.setenv("DISABILITY_AFFECT_PAPER_URL", "unset://a-test-that-downloads-starts-a-server")
     if not request.node.get_closest_marker("models"):
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")

@@ -1,5 +1,7 @@
 """The keys that lead from a freshly opened Compare tab to every screen."""
 
+from disability_affect_tui.view import View
+
 CORPUS_MENU = ["5", "m", "enter"]
 ROUTES = {
     "compare": [],
@@ -17,7 +19,8 @@ ROUTES = {
     "generate": ["g"],
     "help": ["question_mark"],
     "about": ["a"],
-    "palette": ["colon"],
+    "palette": ["semicolon"],
+    "settings": ["comma"],
     "summary": ["2"],
     "gap": ["2", "v"],
     "ranking": ["2", "r"],
@@ -38,3 +41,15 @@ ROUTES = {
     "review": [*CORPUS_MENU, "down", "down", "enter", "A", "enter"],
     "delete": [*CORPUS_MENU, "end", "enter"],
 }
+
+
+async def go(ui, route):
+    app = ui.app
+    while len(app.screen_stack) > 1:
+        await app.pop_screen()
+    app.set_view(View(tags=app.no_color))
+    app.compare.side = 0
+    app.action_show_tab("compare")
+    app.compare.pane.text.select(None)
+    await ui.settle()
+    await ui.press(*route)

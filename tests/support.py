@@ -15,6 +15,8 @@ from disability_affect.store.corpora import ensure_corpus
 from disability_affect.store.opening import open_study
 from disability_affect.store.posts import add_posts
 from disability_affect_tui.app import Explorer
+from disability_affect_tui.bookmarks import Bookmark, load_bookmark
+from disability_affect_tui.settings import Settings, load_settings
 
 AWKWARD = "[deleted] [/b] \x1b[31m\x9b2J happy 👩‍🦯❤️ שלום \u202eİ lonely\r\n=1+1 \x00 漢字 afraid"
 
@@ -128,9 +130,15 @@ class Driver:
 
 
 @asynccontextmanager
-async def exploring(path, size=(120, 40)):
+async def exploring(path, size=(120, 40), as_launched=False, **settings):
+    """By default it starts afresh, and past the content note."""
     with open_study(path) as study:
-        async with Explorer(study).run_test(size=size) as pilot:
+        start = (
+            (load_settings(), load_bookmark(study))
+            if as_launched
+            else (Settings(**settings), Bookmark(warned=True))
+        )
+        async with Explorer(study, *start).run_test(size=size) as pilot:
             driver = Driver(pilot)
             await driver.settle()
             yield driver

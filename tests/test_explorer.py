@@ -7,7 +7,9 @@ import pytest
 from disability_affect.store.excerpts import read_excerpts
 from disability_affect.store.opening import open_study
 from disability_affect_tui.actions import ACTIONS
+from disability_affect_tui.bookmarks import Bookmark
 from disability_affect_tui.job_queue import QueuedJob
+from disability_affect_tui.settings import Settings
 from support import AWKWARD, QuietHandler, add_corpus, exploring, loopback, make_study
 
 STORY = "First I waited. Then the bus came!\nI was happy at last."
@@ -227,4 +229,6 @@ def test_look(tab, size, snap_compare, monkeypatch):
         "DISABILITY_AFFECT_PAPER_URL", "https://raw.githubusercontent.com"
     )  # shown, not fetched
     with open_study(Path("study.duckdb")) as study:
-        assert snap_compare(Explorer(study), terminal_size=size, run_before=arrange)
+        assert snap_compare(
+            Explorer(study, Settings(), Bookmark(warned=True)), terminal_size=size, run_before=arrange
+        )

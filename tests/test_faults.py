@@ -166,8 +166,9 @@ def test_the_explorer_ends_cleanly_during_a_job_and_keeps_a_half_typed_code(endi
     with open_study(db) as study:
         add_corpus(study, "c", [" ".join(seeded_posts(2))] * 20_000, score=False)
     with Terminal([*PROGRAM, "--db", db]) as terminal:
-        terminal.until("1 of 20,000")
+        terminal.until("Read on")
         for keys, shown in (
+            ("\r", "Telegram"),
             ("5", "No job yet"),
             ("s", "quick scorers"),
             ("\r", "Scoring with"),

@@ -166,7 +166,7 @@ async def test_unfinished_work_is_called_so_and_can_be_stopped_and_carried_on(db
     monkeypatch.setattr(searching, "_search_a_stretch", lambda *given: (slowed.wait(0.4), step(*given)))
     async with exploring(db) as ui:
         ui.app.set_view(replace(ui.app.view, filter=Filter(search="friend")))
-        await ui.until(lambda: "so far" in ui.screen and "Esc stops" in ui.screen)
+        await ui.until(lambda: "so far" in ui.screen and "esc to stop" in ui.screen)
         await ui.press("escape")
         assert "Stopped: esc carries on" in ui.screen and "Positive … vs …" in ui.screen
         await ui.press("2")

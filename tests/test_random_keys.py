@@ -1,9 +1,7 @@
 """No sequence of keys or sizes may crash the explorer, on any screen."""
 
 import asyncio
-import pkgutil
 import random
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -13,28 +11,14 @@ from textual.geometry import Size
 from disability_affect.errors import StudyError
 from disability_affect.store.corpora import all_corpora
 from disability_affect.store.corpus_changes import delete_corpus
-from disability_affect_tui import screens
 from disability_affect_tui.actions import ACTIONS
-from disability_affect_tui.screens.dialog import Dialog
-from disability_affect_tui.screens.job_form import JobForm
-from disability_affect_tui.view import View
-from routes import ROUTES
+from routes import ROUTES, go
 from support import AWKWARD, exploring, make_study
 
 KEYS = sorted({key for action in ACTIONS for key in action.keys.split(",")} - {"q", "ctrl+c"})
 KEYS += ["enter"] * 5 + ["tab", "down", "up", "left", "right", "end", "pagedown", "backspace", "space"] * 3
 SIZES = [(80, 24), (100, 30), (200, 60), (40, 12), (80, 24)]
 KEYS_A_SCREEN = 16
-
-
-def all_dialogs():
-    for module in pkgutil.iter_modules(screens.__path__):
-        import_module(f"{screens.__name__}.{module.name}")
-    found, waiting = set(), [Dialog]
-    while waiting:
-        found |= set(below := waiting.pop().__subclasses__())
-        waiting += below
-    return found - {JobForm}
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +37,7 @@ async def test_random_keys_on_every_screen(kind, db, monkeypatch, request):
         request.getfixturevalue("published")
     elif kind == "awkward":
         make_study(db, people=[AWKWARD, "One. Two!", " x"], model=["Happy day. " * 300, "!", "Day one"])
-    chance, visited = random.Random(kind), set()
+    chance = random.Random(kind)
     async with exploring(db, (80, 24)) as ui:
         app = ui.app
         monkeypatch.setattr(app, "action_quit", lambda: None)
@@ -68,21 +52,8 @@ async def test_random_keys_on_every_screen(kind, db, monkeypatch, request):
             await ui.until(lambda: not app.is_running or all(work.is_finished for work in app.workers))
             assert app.is_running
 
-        async def go(route):
-            while len(app.screen_stack) > 1:
-                await app.pop_screen()
-            app.set_view(View())
-            app.action_show_tab("compare")
-            app.compare.pane.text.select(None)
-            await ui.press(*route)
-            visited.add(type(app.screen))
-
-        # All screens are first seen whole, before random keys can delete what one of them needs.
-        for route in ROUTES.values() if kind == "awkward" else ():
-            await go(route)
-        assert kind != "awkward" or visited >= all_dialogs()
         for route in ROUTES.values():
-            await go(route)
+            await go(ui, route)
             size = Size(*chance.choice(SIZES))
             await send(events.Resize(size, size))
             for key in chance.choices(KEYS, k=KEYS_A_SCREEN):

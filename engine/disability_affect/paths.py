@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path, user_log_path
+from platformdirs import user_config_path, user_data_path, user_log_path
 
 APP_NAME = "disability-affect-tui"
 
@@ -19,3 +19,10 @@ def default_study_path() -> Path:
 
 def log_path() -> Path:
     return user_log_path(APP_NAME, appauthor=False) / "errors.log"
+
+
+def settings_path() -> Path:
+    named = os.environ.get("DISABILITY_AFFECT_SETTINGS")
+    return (
+        Path(named).expanduser() if named else user_config_path(APP_NAME, appauthor=False) / "settings.toml"
+    )

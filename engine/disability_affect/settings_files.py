@@ -12,13 +12,13 @@ from disability_affect.errors import StudyError, os_reason
 _LARGEST = 1_000_000
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, may_be_empty: bool = False) -> dict[str, Any]:
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST + 1)
         if len(content) > _LARGEST:
             raise StudyError(f"{path} is over a megabyte, far too large for settings. Check the file's name.")
-        if not content.strip():
+        if not content.strip() and not may_be_empty:
             raise StudyError(f"{path} is empty. The `template` command saves a copy to start from.")
         return tomllib.loads(decoded(content).replace("\r\n", "\n").replace("\r", "\n"))
     except OSError as error:

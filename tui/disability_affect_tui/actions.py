@@ -12,17 +12,10 @@ SCOPES = {
     "words": "Words",
     "excerpts": "Excerpts",
     "data": "Data",
+    "codebook": "In the codebook",
+    "review": "While reviewing",
 }
-_KEY_NAMES = {
-    "question_mark": "?",
-    "slash": "/",
-    "colon": ":",
-    "comma": ",",
-    "full_stop": ".",
-    "less_than_sign": "<",
-    "greater_than_sign": ">",
-    "escape": "esc",
-}
+TABS = ("compare", "summary", "words", "excerpts", "data")
 
 
 @dataclass(frozen=True)
@@ -34,8 +27,8 @@ class Action:
     hint: str = ""  # its word in the bottom line, if it has a place there
 
     @property
-    def key_names(self) -> list[str]:
-        return [_KEY_NAMES.get(key, key) for key in self.keys.split(",")]
+    def id(self) -> str:
+        return f"{self.scope}.{self.call}"
 
 
 ACTIONS = (
@@ -59,13 +52,22 @@ ACTIONS = (
     Action("compare", "L", "reading_list", "Draw a reading list from the filter"),
     Action("compare", "less_than_sign", "first", "First post"),
     Action("compare", "greater_than_sign", "last", "Last post"),
-    Action("compare", "z", "zoom", "Show one pane at full width, or both"),
+    Action("compare", "z", "zoom", "Show one pane, or both"),
+    Action("compare", "o", "unfold", "Open a folded post, or fold it again"),
     Action("selecting", "m,enter", "mark", "Mark the selection", "mark"),
     Action("selecting", "escape", "stop_selecting", "Stop selecting", "cancel"),
     Action("selecting", "j,down", "sentence(1)", "Select the next sentence", "next"),
     Action("selecting", "k,up", "sentence(-1)", "Select the previous sentence", "back"),
-    Action("selecting", "J,shift+down", "move_end('sentence', 1)", "Add a sentence", "+sentence"),
-    Action("selecting", "K,shift+up", "move_end('sentence', -1)", "Drop the last sentence"),
+    Action(
+        "selecting",
+        "right_square_bracket,J,shift+down",
+        "move_end('sentence', 1)",
+        "Add a sentence",
+        "+sentence",
+    ),
+    Action(
+        "selecting", "left_square_bracket,K,shift+up", "move_end('sentence', -1)", "Drop the last sentence"
+    ),
     Action("selecting", "right", "move_end('word', 1)", "Add a word at the end", "+word"),
     Action("selecting", "left", "move_end('word', -1)", "Drop the last word", "-word"),
     Action("selecting", "comma,shift+left", "move_start(-1)", "Add a word at the start", "start earlier"),
@@ -103,6 +105,18 @@ ACTIONS = (
     Action("data", "l", "list_runs", "List the generation runs, and resume one", "runs"),
     Action("data", "c", "cancel", "Cancel the chosen job", "cancel"),
     Action("data", "r", "resume", "Resume the chosen job", "resume"),
+    Action("codebook", "n", "new", "Add a code", "new"),
+    Action("codebook", "m", "merge", "Merge the code into another", "merge"),
+    Action("codebook", "r", "remove", "Remove the code", "remove"),
+    Action("codebook", "u", "undo", "Undo the last change", "undo"),
+    Action("codebook", "s", "starter", "Add the starter codes", "starter codes"),
+    Action("codebook", "i", "import", "Import codes from a file", "import"),
+    Action("codebook", "e", "export", "Export the codes", "export"),
+    Action("review", "k", "decide('keep')", "Keep the post", "keep"),
+    Action("review", "d", "decide('drop')", "Drop the post", "drop"),
+    Action("review", "n", "decide('unsure')", "Not sure; while settling, leave it for later", "not sure"),
+    Action("review", "u", "undo", "Take the last decision back", "undo"),
+    Action("review", "o", "unfold", "Open a folded post"),
     Action("app", "f", "filter", "Filter the posts", "filter"),
     Action("app", "e", "export", "Export the marked excerpts", "export"),
     Action("app", "g", "generate", "Generate posts with a model", "generate"),
@@ -114,14 +128,15 @@ ACTIONS = (
     Action("app", "d", "choose_depression_scorer", "Choose the depression scorer"),
     Action("app", "p", "load_paper", "Download and load the published study"),
     Action("app", "B", "back_up", "Save a copy of the study, as a backup or for a notebook"),
+    Action("app", "comma", "settings", "Settings: theme, folding, plain mode"),
     Action("app", "1", "show_tab('compare')", "Go to Compare"),
     Action("app", "2", "show_tab('summary')", "Go to Summary"),
     Action("app", "3", "show_tab('words')", "Go to Words"),
     Action("app", "4", "show_tab('excerpts')", "Go to Excerpts"),
     Action("app", "5", "show_tab('data')", "Go to Data"),
-    Action("app", "colon,ctrl+p", "palette", "Find a command by name"),
+    Action("app", "semicolon,colon,ctrl+p", "palette", "Find a command by name", "commands"),
     Action("app", "a", "about", "About: credits, licences and limits"),
-    Action("app", "question_mark", "help", "Help: all keys", "help"),
+    Action("app", "question_mark,f1", "help", "Help: all keys", "help"),
     Action("app", "q,ctrl+c", "quit", "Quit", "quit"),
 )
 
@@ -132,6 +147,6 @@ def actions_in(scope: str) -> list[Action]:
 
 def bindings(scope: str) -> list[BindingType]:
     return [
-        Binding(action.keys, action.call, action.help, show=False, id=f"{scope}.{action.call}")
+        Binding(action.keys, action.call, action.help, show=False, id=action.id)
         for action in actions_in(scope)
     ]

@@ -1,50 +1,50 @@
-"""The explorer: its tabs, its jobs, and the actions that work on every tab."""
+"""The explorer: its tabs, its jobs, and what they all share."""
 
+import os
 import signal
 import time
 from asyncio import get_running_loop, to_thread
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import ClassVar
 
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.widgets import Static
 from textual.worker import Worker
 
-from disability_affect.analysis.paging import posts_of
-from disability_affect.analysis.selecting import depression_scorers, filter_choices
-from disability_affect.coding.marking import chosen_excerpts
+from disability_affect.analysis.care import mentions_self_harm
 from disability_affect.crash_log import explain_failure
-from disability_affect.filters import Filter
-from disability_affect.records import SAMPLE_NOTICE, Excerpt, Post
+from disability_affect.records import SAMPLE_NOTICE
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.reading import read_keys
 from disability_affect.store.study import Revision, Study
-from disability_affect.store.undo import undo
 from disability_affect.text import printable
 from disability_affect_tui import screens
 from disability_affect_tui.actions import Action, bindings
+from disability_affect_tui.bookmarks import Bookmark, save_bookmark
+from disability_affect_tui.general_actions import GeneralActions
 from disability_affect_tui.job_queue import JobQueue, QueuedJob
+from disability_affect_tui.keys import key, remap
 from disability_affect_tui.parts import plain
-from disability_affect_tui.screens.dialog import Confirm, Dialog, Result, typed_path
+from disability_affect_tui.screens.dialog import Confirm, Dialog, Result
+from disability_affect_tui.settings import Settings, save_setting
 from disability_affect_tui.tabs.compare import CompareTab
 from disability_affect_tui.tabs.data import DataTab
 from disability_affect_tui.tabs.excerpts import ExcerptsTab
 from disability_affect_tui.tabs.summary import SummaryTab
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.tabs.words import WordsTab
+from disability_affect_tui.themes import THEMES
 from disability_affect_tui.view import View
 from disability_affect_tui.widgets.bars import Bar, FilterBar, KeyHints, TabBar
 
-_TICK_SECONDS = 0.2
+_TICK_SECONDS, _BOOKMARK_SECONDS = 0.2, 3
 _RELOAD_SECONDS_DURING_A_JOB = 1.0
-
-
 _PRELOAD_AFTER_SECONDS = 0.7
 
 
@@ -54,29 +54,34 @@ def _preload() -> None:
         import_module(module)
 
 
-class Explorer(App[None]):
+class Explorer(GeneralActions):
     TITLE = "disability-affect-tui"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = bindings("app")
-    CSS = """
-    #banner { display: none; padding: 0 1; background: $warning-muted; color: $text-warning; }
-    ToastRack { margin-bottom: 2; }
-    """
+    CSS_PATH = "explorer.tcss"
 
     @dataclass
     class JobEnded(Message):
         job: QueuedJob
 
-    def __init__(self, study: Study, view: View | None = None) -> None:
-        super().__init__()
-        self.animation_level = "none"
-        self.study = study
-        self.view = replace(view or View(), tags=self.no_color)
+    def __init__(
+        self, study: Study, settings: Settings | None = None, bookmark: Bookmark | None = None
+    ) -> None:
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        settings, bookmark = settings or Settings(), bookmark or Bookmark()
+        self.study, self.settings = study, settings
+        self.view = replace(bookmark.view, tags=bookmark.view.tags or self.no_color)
+        self.warned, self._saved_bookmark = bookmark.warned, bookmark
+        self.unfolded: set[int] = set()  # post keys
+        self._new_keys = remap(settings.keys)
+        for theme, _ in THEMES.values():
+            self.register_theme(theme)
+        self._apply_settings()
         self.reviewer = ""
         self.failure: str | None = None
         self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
         self._shown_revision, self._reloaded_at = Revision(-1, -1), 0.0
-        self.is_slow_to_load = False
+        self.is_slow_to_load = self._has_real_posts = False
         if not visible_corpora(study):
             from disability_affect.ingest.sample import add_sample_if_empty
 
@@ -85,7 +90,7 @@ class Explorer(App[None]):
 
     def compose(self) -> ComposeResult:
         self.compare, self.summary, self.excerpts, self.data = (
-            CompareTab(),
+            CompareTab(self._saved_bookmark),
             SummaryTab(),
             ExcerptsTab(),
             DataTab(),
@@ -99,7 +104,9 @@ class Explorer(App[None]):
         yield from (self.tab_bar, self.banner, FilterBar(), *self.tabs.values(), KeyHints())
 
     def on_mount(self) -> None:
+        self.set_keymap(self._new_keys)
         self.action_show_tab("compare")
+        self.set_interval(_BOOKMARK_SECONDS, self._keep_place)
         self.set_interval(_TICK_SECONDS, self._tick)
         self.set_timer(_PRELOAD_AFTER_SECONDS, lambda: self.run_worker(_preload, thread=True))
 
@@ -116,6 +123,35 @@ class Explorer(App[None]):
         else:
             self.failure = explain_failure(error)
             self.exit(return_code=1)
+
+    def change_setting(self, name: str, choice: str) -> None:
+        self.settings = self.settings.changed(name, choice)
+        self._apply_settings()
+        self.reload()
+        save_setting(self.settings, name)
+
+    def _apply_settings(self) -> None:
+        self.theme = "terminal" if self.no_color else self.settings.theme
+        self.animation_level = "full" if self.settings.animation else "none"
+
+    def _keep_place(self) -> None:
+        bookmark = Bookmark(
+            self.view, tuple(pane.place for pane in self.compare.panes), self.compare.side, self.warned
+        )
+        if bookmark != self._saved_bookmark:
+            self._saved_bookmark = bookmark
+            save_bookmark(self.study, bookmark)
+
+    @property
+    def must_warn(self) -> bool:
+        return self.settings.content_note and not self.warned
+
+    def content_note_read(self) -> None:
+        self.warned = True
+        self.reload()
+
+    def is_folded(self, post_key: int, text: str) -> bool:
+        return self.settings.fold and post_key not in self.unfolded and mentions_self_harm(text)
 
     def set_view(self, view: View) -> None:
         if view.filter != self.view.filter:
@@ -172,6 +208,7 @@ class Explorer(App[None]):
     def _tick(self) -> None:
         if not self.is_running:
             return
+        self._warn_if_due()
         self.tab_bar.refresh()
         slow = (
             self.tab.is_loading
@@ -190,6 +227,10 @@ class Explorer(App[None]):
         ):
             self.reload()
 
+    def _warn_if_due(self) -> None:
+        if self._has_real_posts and self.must_warn and len(self.screen_stack) == 1:
+            self.push_screen(screens.ContentNote())
+
     async def _load_banner(self) -> None:
         with self.failures_shown():
             corpora = await to_thread(visible_corpora, self.study)
@@ -198,8 +239,12 @@ class Explorer(App[None]):
                 from disability_affect.ingest.paper_files import download_in_words
 
                 self.banner.update(
-                    plain(f"{SAMPLE_NOTICE} Press p to load the published study ({download_in_words()}).")
+                    plain(
+                        f"{SAMPLE_NOTICE} Press {key('p')} to load the published study ({download_in_words()})."
+                    )
                 )
+            self._has_real_posts = any(corpus.kind == "real" for corpus in corpora)
+            self._warn_if_due()
             names = {corpus.name for corpus in corpora}
             if not names.issuperset(self.view.filter.corpus):  # it has been hidden, renamed or deleted
                 self.set_view(replace(self.view, filter=replace(self.view.filter, corpus=())))
@@ -219,100 +264,12 @@ class Explorer(App[None]):
         self.tab.take_focus()
         self.reload()
 
-    async def action_filter(self) -> None:
-        choices, corpora = (
-            await to_thread(filter_choices, self.study),
-            await to_thread(visible_corpora, self.study),
-        )
-        self.push_screen(screens.EditFilter(choices, corpora))
-
-    def action_search(self) -> None:
-        self.push_screen(screens.Search())
-
-    def action_clear_filter(self) -> None:
-        self.set_view(replace(self.view, filter=Filter()))
-
-    def action_pause(self) -> None:
-        if self.tab.unfinished:
-            self.set_view(replace(self.view, paused=not self.view.paused))
-
-    def action_widen(self) -> None:
-        """Leaves out the activity for real posts, then the disability too, then neither."""
-        in_use = tuple(facet for facet in ("activity", "disability") if getattr(self.view.filter, facet))
-        widened = in_use[: (len(self.view.widened) + 1) % (len(in_use) + 1)]
-        self.set_view(replace(self.view, widened=widened))
-
-    def action_toggle_emotion(self, emotion: str) -> None:
-        self.set_view(replace(self.view, emotions=self.view.emotions ^ {emotion}))
-
-    async def action_choose_depression_scorer(self) -> None:
-        names = await to_thread(depression_scorers, self.study)
-        options = {"automatic: deproberta if every post in view has it": "", **{name: name for name in names}}
-        note = "The scorers disagree on many posts, so a comparison never mixes them."
-        self.ask(
-            screens.Choose("Depression scorer", options, self.view.depression_scorer or "", note),
-            lambda name: self.set_view(replace(self.view, depression_scorer=name or None)),
-        )
-
-    async def action_load_paper(self) -> None:
-        from disability_affect.ingest.paper import has_paper
-        from disability_affect.ingest.paper_files import download_in_words
-
-        if await to_thread(has_paper, self.study):
-            self.say("The published study is already loaded.")
-        elif not any(job.kind == "import" for job in self.queue.active):
-            self.say(f"Downloading the published study ({download_in_words()}).")
-            screens.start_import(self, None)
-
-    def action_generate(self) -> None:
-        self.push_screen(screens.StartGeneration())
-
-    async def action_export(self) -> None:
-        study, view, choices = (
-            self.study,
-            self.view,
-            dict[str, Callable[[], Sequence[Excerpt] | Sequence[Post]]](),
-        )
-        if self.tab is self.excerpts and (picked := self.excerpts.ticked or self.excerpts.excerpts):
-            choices["ticked excerpts" if self.excerpts.ticked else "listed excerpts"] = lambda: picked
-        if excerpts := (await to_thread(chosen_excerpts, study, Filter()))[0]:
-            choices["all excerpts"] = lambda: excerpts
-        choices["the posts in Compare"] = lambda: posts_of(study, view.pane_selections(study), view.sort)
-        self.push_screen(screens.Export(choices))
-
-    def action_back_up(self) -> None:
-        from disability_affect.export.files import back_up
-
-        name = {"File": f"{self.study.path.stem}-{time.strftime('%Y-%m-%d-%H%M')}.duckdb"}
-        note = "A notebook can open the copy while you work on. It holds every post in full."
-        self.push_screen(
-            screens.SmallForm(
-                "Copy the study", name, note, "Save", lambda file: back_up(self.study, typed_path(file))
-            )
-        )
-
-    async def action_undo(self) -> None:
-        with self.failures_shown():
-            self.say(await to_thread(undo, self.study))
-
-    async def copy_quote(self, excerpt: Excerpt) -> None:
-        """Through the terminal (OSC 52), which works over SSH too."""
-        from disability_affect.export.bundle import citation
-
-        self.copy_to_clipboard(printable(await to_thread(citation, self.study, excerpt)))
-        self.say("Copied with its citation, if your terminal allows programs to copy.")
-
-    def action_help(self) -> None:
-        self.push_screen(screens.help_page(self.tab.key_scope))
-
-    def action_about(self) -> None:
-        self.push_screen(screens.about_page())
-
     def save_unfinished(self) -> None:
         """It draws nothing, so it works even when the terminal has gone."""
         for screen in self.screen_stack:
             if isinstance(screen, Dialog):
                 screen.before_quitting()
+        self._keep_place()
 
     async def action_quit(self, ask: bool = True) -> None:
         with self.failures_shown():

@@ -19,7 +19,7 @@ class Part(Widget):
         return cast("Explorer", self.app)
 
 
-MUTED = "$foreground 75%"
+MUTED = "$text-muted"
 
 
 def plain(text: str, style: str = "") -> Content:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from disability_affect.analysis.selecting import select
 from disability_affect.filters import Filter, Selection, Sort
@@ -10,6 +11,16 @@ from disability_affect.records import CONTROL, Corpus
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.matching import matching_keys
 from disability_affect.store.study import Study
+from disability_affect.text import Span
+
+
+@dataclass(frozen=True)
+class Place:
+    """A post if the list has it, and else a position."""
+
+    position: int = 0
+    post_key: int | None = None
+    passage: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class View:
 
     def read_ahead(self, study: Study) -> None:
         """Run the first screen's slow queries, whose answers the study remembers."""
-        for selection in self.pane_selections(study):
+        for selection in () if self.filter.search else self.pane_selections(study):
             matching_keys(study, selection, self.sort)
 
     def summary_selections(self, study: Study, with_controls: bool = False) -> list[Selection]:
@@ -61,6 +72,14 @@ class View:
 
         first = [corpus for corpus in corpora if [corpus.name] == in_panes[:1] and corpus.side == "real"]
         return self.selections(study, list(filter(shown, dict.fromkeys([*first, *corpora]))))
+
+    def with_filter(self, **changes: Any) -> "View":
+        return replace(self, filter=replace(self.filter, **changes), widened=(), paused=False)
+
+    def wider(self) -> "View":
+        """Leaves out the activity for real posts, then the disability too, then neither."""
+        in_use = tuple(facet for facet in ("activity", "disability") if getattr(self.filter, facet))
+        return replace(self, widened=in_use[: (len(self.widened) + 1) % (len(in_use) + 1)])
 
     def showing(self, corpus: Corpus, pane: int | None = None) -> "View":
         """With this corpus in a pane: by default, the pane of its side."""

@@ -20,6 +20,7 @@ class InContext:
     before: str
     term: str
     after: str
+    post_text: str
 
 
 def in_context(study: Study, selection: Selection, term: str) -> list[InContext]:
@@ -31,6 +32,7 @@ def in_context(study: Study, selection: Selection, term: str) -> list[InContext]
             one_line(text[max(0, match.start() - _CONTEXT) : match.start()] + "|")[:-1],
             one_line(text[match.start() : match.end()]),
             one_line("|" + text[match.end() : match.end() + _CONTEXT])[1:],
+            text,
         )
         for key, text in post_texts(study, selection)
         if folded(term).split()[0] in (plain := folded(text))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from disability_affect.coding.masking import MASK, masked_note, masked_post, spans_to_mask
+from disability_affect.coding.masking import masked_note, masked_post, spans_to_mask
 from disability_affect.errors import StudyError
 from disability_affect.export.fields import excerpt_record, post_record
 from disability_affect.records import Excerpt, Post
@@ -65,13 +65,13 @@ def make_bundle(study: Study, items: Sequence[Excerpt] | Sequence[Post], mask: b
 
 
 def mask_preview(study: Study, items: Sequence[Excerpt] | Sequence[Post]) -> Iterator[str]:
-    """Each span that would be hidden in the posts, as it reads before and after."""
+    """Each span that would be hidden in the posts."""
     by_hand = masked_spans(study)
     for post in {
         post.key: post for post in (item.post if isinstance(item, Excerpt) else item for item in items)
     }.values():
         for start, end in spans_to_mask(post, by_hand.get(post.key, ())):
-            yield one_line(f"{post.id}: {post.text[start:end][:44]} → {MASK * min(6, end - start)}")
+            yield one_line(f"{post.id}: hides {post.text[start:end][:44]}")
 
 
 def citation(study: Study, excerpt: Excerpt) -> str:

@@ -1,11 +1,10 @@
 """The codebook as CSV and as REFI-QDA .qdc, in both directions."""
 
-import csv
-import io
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
+from disability_affect.csv_files import csv_bytes
 from disability_affect.errors import StudyError, UsageError, os_reason
 from disability_affect.export.files import write_atomically
 from disability_affect.export.refi import codes_element, xml_bytes
@@ -33,13 +32,11 @@ def export_codebook(study: Study, path: Path, overwrite: bool = False) -> str:
         book.append(codes_element(codes))
         content = xml_bytes(book)
     else:
-        output = io.StringIO(newline="")
         rows = [
             ("code", "parent", "description"),
             *((code.name, code.parent or "", code.description) for code in codes),
         ]
-        csv.writer(output).writerows(map(spreadsheet_safe, row) for row in rows)
-        content = output.getvalue().encode("utf-8-sig")
+        content = csv_bytes(rows)
     write_atomically(path, content, overwrite)
     return f"Saved {count_of(len(codes), 'code')} to {path}"
 

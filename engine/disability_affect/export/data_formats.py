@@ -1,12 +1,11 @@
 """The formats with one row an item: CSV, xlsx, JSONL and Parquet."""
 
-import csv
 import io
 import json
 
+from disability_affect.csv_files import csv_bytes
 from disability_affect.export.bundle import Bundle
 from disability_affect.export.fields import flat_table
-from disability_affect.text import spreadsheet_safe
 
 _LONGEST_CELL = 16_000  # Excel holds 32,767 UTF-16 units, and an emoji takes two
 _WIDE_COLUMNS = ("quote", "text", "memo", "context_before", "context_after")
@@ -18,12 +17,7 @@ def render_jsonl(bundle: Bundle) -> bytes:
 
 def render_csv(bundle: Bundle) -> bytes:
     columns, rows = flat_table(bundle.records(), bundle.posts)
-    output = io.StringIO(newline="")
-    lines: list[list[object]] = [list(columns), *([row.get(name) for name in columns] for row in rows)]
-    csv.writer(output).writerows(
-        [spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in line] for line in lines
-    )
-    return output.getvalue().encode("utf-8-sig")  # Excel needs the BOM
+    return csv_bytes([columns, *([row.get(name) for name in columns] for row in rows)])
 
 
 def render_parquet(bundle: Bundle) -> bytes:

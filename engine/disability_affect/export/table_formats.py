@@ -1,14 +1,16 @@
 """A result table as plain text, HTML, CSV and LaTeX. A cell is text in all of them."""
 
-import csv
-import io
 import re
 import textwrap
+from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 
 from disability_affect.analysis.tables import ResultTable
-from disability_affect.text import one_line, spreadsheet_safe
+from disability_affect.csv_files import csv_bytes
+from disability_affect.text import one_line
 
+_NARROWEST_WRAP = 24
 _NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -18,23 +20,54 @@ _LATEX = {
 
 
 def as_text(table: ResultTable, width: int | None = None) -> str:
-    """With a width, the last column wraps."""
+    """With a width, no line is wider."""
     rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
-    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)][:-1]
-    # On a narrow screen, a first column that mostly repeats becomes headings.
-    headed = width and sum(widths) > width and len({row[0] for row in rows}) < len(rows) / 3
-    lines, heading = [], rows[0][0]
-    if headed:
-        widths = widths[1:]
-    for row in rows if table.rows else ():
-        if headed and row[0] != heading:
-            lines.append(f"{(heading := row[0])}:")
-        *cells, last = row[1:] if headed else row
-        start = "".join(cell.ljust(size) for cell, size in zip(cells, widths, strict=True))
-        room = max(24, width - len(start)) if width else len(last) + 1
-        lines.append((start + f"\n{' ' * len(start)}".join(textwrap.wrap(last, room))).rstrip())
+    lines = _fitted(rows, width or 10**6) if table.rows else ["None."]
     note = textwrap.fill(one_line(table.note), width or 110)
-    return "\n".join([one_line(table.title), *(lines or ["None."]), note])
+    return "\n".join([textwrap.fill(one_line(table.title), width or 10**6), *lines, note])
+
+
+def _fitted(rows: list[list[str]], width: int) -> list[str]:
+    """Columns that mostly repeat become headings. Columns that still do not fit go into a second block."""
+    headings = [""] * len(rows)
+    while _needed(rows) > width and len(rows[0]) > 2:
+        longer = [
+            ", ".join(filter(None, [heading, row[0]])) for heading, row in zip(headings, rows, strict=True)
+        ]
+        if len(list(groupby(longer))) > len(rows) / 2:
+            break
+        headings, rows = ["", *longer[1:]], [row[1:] for row in rows]
+    lines: list[str] = []
+    while True:
+        fitting = max(
+            count
+            for count in range(1, len(rows[0]) + 1)
+            if count <= 2 or _needed([row[:count] for row in rows]) <= width
+        )
+        lines += _block([row[:fitting] for row in rows], headings, width)
+        if fitting == len(rows[0]):
+            return lines
+        rows, lines = [[row[0], *row[fitting:]] for row in rows], [*lines, ""]
+
+
+def _widths(rows: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+
+
+def _needed(rows: list[list[str]]) -> int:
+    *widths, last = _widths(rows)
+    return sum(widths) + min(last - 2, _NARROWEST_WRAP)
+
+
+def _block(rows: list[list[str]], headings: list[str], width: int) -> Iterator[str]:
+    """The last column wraps."""
+    widths = _widths(rows)[:-1]
+    for (*cells, last), heading, above in zip(rows, headings, ["", *headings], strict=False):
+        if heading != above:
+            yield f"{heading}:"
+        start = "".join(cell.ljust(size) for cell, size in zip(cells, widths, strict=True))
+        wrapped = textwrap.wrap(last, max(_NARROWEST_WRAP, width - len(start)))
+        yield (start + f"\n{' ' * len(start)}".join(wrapped)).rstrip()
 
 
 def as_html(table: ResultTable) -> str:
@@ -53,12 +86,7 @@ def as_html(table: ResultTable) -> str:
 
 
 def as_csv(table: ResultTable) -> bytes:
-    output = io.StringIO(newline="")
-    rows = [table.columns, *table.rows]
-    csv.writer(output).writerows(
-        [cell if _NUMBER.fullmatch(cell) else spreadsheet_safe(cell) for cell in row] for row in rows
-    )
-    return output.getvalue().encode("utf-8-sig")
+    return csv_bytes([table.columns, *table.rows], _NUMBER.fullmatch)
 
 
 def as_latex(table: ResultTable) -> bytes:

@@ -1,11 +1,10 @@
 """Reviewers' decisions as CSV, to pass between their studies."""
 
-import csv
-import io
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from disability_affect.csv_files import csv_bytes
 from disability_affect.curate.review import VERDICTS, reviewer_name
 from disability_affect.errors import StudyError
 from disability_affect.ingest.readers.recognise import open_table
@@ -15,7 +14,7 @@ from disability_affect.records import Corpus
 from disability_affect.store.curation import Decision, read_decisions, save_decisions
 from disability_affect.store.posts import find_post_key
 from disability_affect.store.study import Study, precise_now
-from disability_affect.text import count_of, spreadsheet_safe
+from disability_affect.text import count_of
 
 
 def decisions_as_csv(study: Study, corpus: Corpus, reviewer: str | None = None) -> bytes:
@@ -29,15 +28,17 @@ def decisions_as_csv(study: Study, corpus: Corpus, reviewer: str | None = None) 
         raise StudyError(
             f"{reviewer or 'Nobody'} has {'no' if reviewer else 'any'} decision in {corpus.name} yet."
         )
-    output = io.StringIO(newline="")
-    writer = csv.writer(output)
-    writer.writerow(["post", "reviewer", "decision", "settles", "decided_at"])
-    for item in decisions:
-        post = f"{corpus.name}/{item.source_id}"
-        writer.writerow(
-            [post, spreadsheet_safe(item.reviewer), item.verdict, "yes" * item.settles, item.decided_at]
-        )
-    return output.getvalue().encode("utf-8-sig")
+    rows = (
+        [
+            f"{corpus.name}/{item.source_id}",
+            item.reviewer,
+            item.verdict,
+            "yes" * item.settles,
+            item.decided_at,
+        ]
+        for item in decisions
+    )
+    return csv_bytes([["post", "reviewer", "decision", "settles", "decided_at"], *rows])
 
 
 def import_decisions(study: Study, corpus: Corpus, path: Path, job: Job) -> str:

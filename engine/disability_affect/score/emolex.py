@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Collection
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -50,6 +51,15 @@ def emotion_words(text: str) -> list[EmotionWord]:
     # "İ" becomes two characters in lower case, which shifts every offset after it.
     origin = [index for index, character in enumerate(text) for _ in character.lower()]
     return [EmotionWord(origin[start], origin[end - 1] + 1, emotions) for start, end, emotions in words]
+
+
+def leading_emotions(text: str, among: Collection[str] = EMOTIONS) -> list[tuple[EmotionWord, str]]:
+    """Each word, with the one of its emotions that is strongest in this text."""
+    strongest_first = [name for name, _ in score_emotions(text).ranked() if name in among]
+    words = (
+        (word, [name for name in strongest_first if name in word.emotions]) for word in emotion_words(text)
+    )
+    return [(word, names[0]) for word, names in words if names]
 
 
 def score_emotions(text: str) -> Emotions:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise, repeat
+from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
@@ -19,29 +19,17 @@ _WORD = re.compile(r"\w+")
 _STEM_LENGTH = 5
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("'", "").replace("’", ""))
-
-
-def _stems(words: list[str]) -> list[str]:
-    return [f"{word[:_STEM_LENGTH]}*" for word in words if len(word) >= _STEM_LENGTH]
-
-
 def terms(text: str) -> list[str]:
     """Words, pairs of words, and word openings that stand in for stems."""
-    words = _words(text)
-    return words + [f"{first} {second}" for first, second in pairwise(words)] + _stems(words)
+    words = _WORD.findall(text.lower().replace("'", "").replace("’", ""))
+    pairs = [f"{first} {second}" for first, second in pairwise(words)]
+    return words + pairs + [f"{word[:_STEM_LENGTH]}*" for word in words if len(word) >= _STEM_LENGTH]
 
 
 def hashed_terms(text: str) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The buckets of a text's `terms`, and a damped count for each."""
-    words = _words(text)
-    encoded = " ".join(words).encode().split()
-    singles = list(map(crc32, encoded))
-    # A checksum can be carried on, which saves building the pairs.
-    pairs = map(crc32, encoded[1:], map(crc32, repeat(b" "), singles))
-    stems = map(crc32, " ".join(_stems(words)).encode().split())
-    buckets, counts = np.unique(np.array([*singles, *pairs, *stems], np.int64) % BUCKETS, return_counts=True)
+    """The buckets of a text's terms, and a damped count for each."""
+    hashes = np.fromiter(map(crc32, map(str.encode, terms(text))), dtype=np.int64)
+    buckets, counts = np.unique(hashes % BUCKETS, return_counts=True)
     return buckets, 1 + np.log(counts)
 
 

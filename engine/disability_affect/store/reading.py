@@ -31,6 +31,8 @@ def read_keys(study: Study) -> set[int]:
 def set_read(study: Study, post_key: int, read: bool) -> None:
     """Outside `transaction`, so that turning a page does not make every view load again."""
     study.rows(
-        "INSERT INTO posts_read VALUES (?)" if read else "DELETE FROM posts_read WHERE post_key = ?",
+        "INSERT INTO posts_read SELECT ? EXCEPT FROM posts_read"
+        if read
+        else "DELETE FROM posts_read WHERE post_key = ?",
         [post_key],
     )

@@ -9,15 +9,26 @@ from typing import Annotated
 import typer
 
 from disability_affect import __version__
+from disability_affect.errors import StudyError
 from disability_affect.paths import APP_NAME, study_path
-from disability_affect_tui.cli import adding, corpora, curating, excerpting, generating, reading, results
-from disability_affect_tui.cli.launching import open_explorer
+from disability_affect_tui.cli import (
+    adding,
+    corpora,
+    curating,
+    excerpting,
+    generating,
+    preferences,
+    reading,
+    results,
+)
+from disability_affect_tui.cli.launching import open_front_end
+from disability_affect_tui.cli.terminal import manner, note
+from disability_affect_tui.settings import settings_in_force
 
 app = typer.Typer(
     name=APP_NAME,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
-    add_completion=False,
     context_settings={"max_content_width": 120},
 )
 app.command("import")(corpora.import_files)
@@ -64,6 +75,8 @@ for command in (
     curating.funnel,
     curating.label,
     curating.correct,
+    preferences.settings,
+    preferences.keys,
 ):
     app.command()(command)
 
@@ -71,6 +84,10 @@ for command in (
 @app.callback(invoke_without_command=True)
 def explore(
     context: typer.Context,
+    plain: Annotated[
+        bool | None,
+        typer.Option("--plain/--no-plain", help="Line by line, for screen readers. Or: settings plain on."),
+    ] = None,
     db: Annotated[
         Path | None,
         typer.Option(
@@ -79,7 +96,9 @@ def explore(
     ] = None,
     version: Annotated[bool, typer.Option("--version", help="Print the version and exit.")] = False,
 ) -> None:
-    """Compare how language models and real people write about living with a disability.
+    """With a screen reader, use --plain: it does the whole job line by line.
+
+    Compare how language models and real people write about living with a disability.
 
     Without a command, this opens the explorer.
     """
@@ -88,4 +107,10 @@ def explore(
         raise typer.Exit
     context.obj = study_path(db)
     if context.invoked_subcommand is None:
-        open_explorer(context.obj)
+        open_front_end(context.obj, settings_in_force(plain))
+        return
+    try:
+        manner.plain = settings_in_force(plain).plain
+    except StudyError as error:  # a script should not fail for a preference
+        manner.plain = bool(plain)
+        note(f"The settings are ignored. {error}")

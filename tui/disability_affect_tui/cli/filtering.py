@@ -1,7 +1,7 @@
 """The FILTER options, declared once for every command that takes them."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from disability_affect.filters import Filter, Selection
-from disability_affect.records import SAMPLE_NOTICE
+from disability_affect.filters import READING, Filter, Selection
+from disability_affect.measures import LABELS
+from disability_affect.records import CONTROL, SAMPLE_NOTICE
 from disability_affect_tui.cli.opening import existing_study
 from disability_affect_tui.cli.terminal import note
 
@@ -56,6 +57,25 @@ class Filtered:
         return select(self.study, corpora, wanted, self.scorer)
 
 
+def _completer(name: str) -> Callable[[], list[str]]:
+    """It offers the paper's values, and does not open the study, which another program may hold."""
+
+    def values() -> list[str]:
+        from disability_affect.generate.design import paper_design
+        from disability_affect.ingest.paper_manifest import manifest
+
+        known: dict[Any, Iterable[str]] = {
+            "corpus": [corpus.name for corpus in manifest().corpora],
+            "disability": [*paper_design().personas, CONTROL],
+            "activity": paper_design().activities,
+            "reading": READING,
+        }
+        known.update(LABELS)
+        return list(dict.fromkeys(known[name]))
+
+    return values
+
+
 def takes_filter(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, which then calls `filtered`."""
 
@@ -65,7 +85,8 @@ def takes_filter(command: Callable[..., None]) -> Callable[..., None]:
         command(context, **options)
 
     added: dict[str, Any] = {
-        name: Annotated[list[str] | None, typer.Option(help=text)] for name, text in _LISTS.items()
+        name: Annotated[list[str] | None, typer.Option(help=text, autocompletion=_completer(name))]
+        for name, text in _LISTS.items()
     }
     added |= {name: Annotated[str | None, typer.Option(help=text)] for name, text in _TEXTS.items()}
     signature = inspect.signature(command)

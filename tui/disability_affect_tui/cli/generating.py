@@ -22,7 +22,7 @@ from disability_affect_tui.cli.options import (
     TextOrJson,
     Yes,
 )
-from disability_affect_tui.cli.terminal import agrees, can_ask, confirm, note, shown_job
+from disability_affect_tui.cli.terminal import agrees, can_ask, confirm, manner, note, shown_job
 
 if TYPE_CHECKING:
     from disability_affect.generate.plan import Order
@@ -110,6 +110,8 @@ def _preview_and_run(path: Path, order: "Order", dry_run: bool, yes: bool) -> No
     with open_study(path, read_only=True) as study, shown_job() as job:
         plan = plan_run(study, order)
         *facts, last = preview(study, plan, job)
+    if manner.plain and not dry_run and facts:
+        last = f"The first prompt is: {plan.missing[0][1].prompt}"  # dozens are too many to listen to
     # In a terminal the end is what stays in sight, so the prompts go first.
     text = printable("\n".join([last, *facts]))
     if dry_run:

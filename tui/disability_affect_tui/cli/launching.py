@@ -1,4 +1,4 @@
-"""Opening the explorer, and closing it in good order when the terminal goes away."""
+"""Opening plain mode or the explorer, and closing it in good order when the terminal goes away."""
 
 import gc
 import os
@@ -9,22 +9,35 @@ from contextlib import suppress
 from pathlib import Path
 
 from disability_affect.errors import StudyError, UsageError
-from disability_affect_tui.cli.terminal import silence
+from disability_affect.paths import APP_NAME
+from disability_affect_tui.cli.terminal import manner, silence
+from disability_affect_tui.settings import Settings
 
 
-def open_explorer(path: Path) -> None:
+def open_front_end(path: Path, settings: Settings) -> None:
+    manner.plain = settings.plain
+    if settings.plain:
+        from disability_affect_tui.plain.loop import run_plain_mode
+
+        run_plain_mode(path, settings)
+    else:
+        _open_explorer(path, settings)
+
+
+def _open_explorer(path: Path, settings: Settings) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise UsageError("The explorer needs a terminal. In a script, give a command: --help lists them.")
+        raise UsageError("The explorer needs a terminal. Add --plain, or give a command: --help lists them.")
+    print(f"Opening the explorer. With a screen reader, press q and run: {APP_NAME} --plain", file=sys.stderr)
     _favour_quick_answers()
     from disability_affect.store.opening import open_study
-    from disability_affect_tui.view import View
+    from disability_affect_tui.bookmarks import load_bookmark
 
     with open_study(path) as study:
-        view = View()
+        bookmark = load_bookmark(study)
 
         def read_ahead() -> None:
             with suppress(Exception):  # the explorer reads it again, and shows any failure
-                view.read_ahead(study)
+                bookmark.view.read_ahead(study)
 
         reader = threading.Thread(target=read_ahead)
         reader.start()
@@ -33,7 +46,7 @@ def open_explorer(path: Path) -> None:
         finally:
             reader.join()
         gc.freeze()
-        explorer = Explorer(study, view)
+        explorer = Explorer(study, settings, bookmark)
 
         def close_without_a_terminal(*_: object) -> None:
             """Textual cannot shut down once it cannot write."""

@@ -1,16 +1,21 @@
 """The entry point, and how every failure ends."""
 
 import io
+import os
 import sys
 
 from disability_affect.crash_log import explain_failure
 from disability_affect.errors import UsageError
 from disability_affect.paths import APP_NAME, study_path
-from disability_affect_tui.cli.launching import open_explorer
-from disability_affect_tui.cli.terminal import note, silence
+from disability_affect_tui.cli.launching import open_front_end
+from disability_affect_tui.cli.terminal import manner, note, silence
+from disability_affect_tui.settings import settings_in_force
 
 
 def main(arguments: list[str] | None = None) -> None:
+    manner.plain = "--plain" in (
+        sys.argv if arguments is None else arguments
+    )  # for a failure before it is parsed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to a code page
@@ -39,8 +44,9 @@ def _flush() -> None:
 
 def _run(arguments: list[str]) -> None:
     # Building the table of commands would take a fifth of the explorer's start.
-    if not arguments or (len(arguments) == 2 and arguments[0] == "--db"):
-        open_explorer(study_path(*arguments[1:]))
+    only_a_study = not arguments or (len(arguments) == 2 and arguments[0] == "--db")
+    if only_a_study and "_DISABILITY_AFFECT_TUI_COMPLETE" not in os.environ:
+        open_front_end(study_path(*arguments[1:]), settings_in_force())
         sys.exit(0)
     from disability_affect_tui.cli.commands import app
 

@@ -1,6 +1,7 @@
 """Commands that print posts and their summary."""
 
 import json
+import sys
 from enum import StrEnum
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from disability_affect_tui.cli.filtering import filtered, takes_filter
 from disability_affect_tui.cli.options import TextOrJson
-from disability_affect_tui.cli.terminal import note
+from disability_affect_tui.cli.terminal import manner, note
 
 
 class PostsFormat(StrEnum):
@@ -25,6 +26,7 @@ def posts(
     format: PostsFormat = PostsFormat.text,
 ) -> None:
     """Print the posts that match, with their scores."""
+    from disability_affect.analysis.care import CONTENT_NOTE
     from disability_affect.analysis.selecting import matching_posts, why_not_applied
     from disability_affect.export.fields import post_record
     from disability_affect_tui.cli.text_output import post_as_text
@@ -39,6 +41,8 @@ def posts(
         scorer = selections[0].depression_scorer
         if view.wanted.depression:
             note(f"The depression filter uses {scorer}.")
+        if sys.stdout.isatty() and any(item.corpus.kind == "real" for item in selections):
+            note(CONTENT_NOTE)
         printed = False
         for post in matching_posts(view.study, selections, view.wanted, limit):
             print(json.dumps(post_record(post)) if format == "jsonl" else post_as_text(post, scorer))
@@ -52,7 +56,7 @@ def summary(context: typer.Context, format: TextOrJson = TextOrJson.text) -> Non
     """Print sentiment, emotions and signs of depression for each corpus."""
     from disability_affect.analysis.selecting import facet_to_widen, few_in_words, not_filtered_note
     from disability_affect.analysis.summary import summarise
-    from disability_affect_tui.cli.text_output import summaries_as_text
+    from disability_affect_tui.cli.text_output import summaries_as_text, summaries_in_sentences
 
     with filtered(context) as view:
         summaries = [summarise(view.study, selection) for selection in view.selections()]
@@ -64,4 +68,4 @@ def summary(context: typer.Context, format: TextOrJson = TextOrJson.text) -> Non
     if format == "json":
         print(json.dumps({"corpora": [item.as_json() for item in summaries]}, indent=2))
     elif summaries:
-        print(summaries_as_text(summaries))
+        print(summaries_in_sentences(summaries, True) if manner.plain else summaries_as_text(summaries))

@@ -12,7 +12,8 @@ from disability_affect.text import printable
 from disability_affect_tui.cli.filtering import filtered, takes_filter
 from disability_affect_tui.cli.opening import existing_study
 from disability_affect_tui.cli.options import Force, TextOrJson
-from disability_affect_tui.cli.terminal import note, shown_job
+from disability_affect_tui.cli.terminal import manner, note, shown_job
+from disability_affect_tui.speech import table_in_sentences
 
 if TYPE_CHECKING:
     from disability_affect.analysis.tables import ResultTable
@@ -27,7 +28,7 @@ def print_tables(tables: "ResultTable | Mapping[str, ResultTable]", format: Text
 
     several = list(tables.values()) if isinstance(tables, Mapping) else [tables]
     if format == "text":
-        print("\n\n".join(map(as_text, several)))
+        print("\n\n".join(map(table_in_sentences if manner.plain else as_text, several)))
     elif isinstance(tables, Mapping):
         print(json.dumps({name: table.records for name, table in tables.items()}, indent=2))
     else:

@@ -8,18 +8,34 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from disability_affect.errors import StudyError
 from disability_affect.jobs import Cancelled, Job
 from disability_affect.text import printable
+from disability_affect_tui.speech import spoken
 
 _REDRAW_SECONDS = 0.25
 _LOG_LINE_SECONDS = 10
+_SPEAK_AT_MOST_EVERY, _SPEAK_AT_LEAST_EVERY, _PERCENT_WORTH_SAYING = 3, 120, 10
+
+
+@dataclass
+class _Manner:
+    plain: bool = False  # lines only, worded to be spoken
+    in_dialogue: bool = False  # plain mode's own loop, which takes answers from a pipe too
+
+
+manner = _Manner()
+
+
+def _can_redraw() -> bool:
+    return sys.stderr.isatty() and not manner.plain and os.environ.get("TERM") != "dumb"
 
 
 def note(text: str) -> None:
     if text:
-        _tell(("\r\x1b[K" if sys.stderr.isatty() else "") + printable(text) + "\n")
+        _tell(("\r\x1b[K" if _can_redraw() else "") + printable(text) + "\n")
 
 
 def _tell(text: str) -> None:
@@ -37,13 +53,22 @@ def silence(*descriptors: int) -> None:
 
 
 def can_ask() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
+    return manner.in_dialogue or (sys.stdin.isatty() and sys.stderr.isatty())
+
+
+def read_answer(prompt: str) -> str | None:
+    """None at the end of the input. A piped answer is repeated, so that the output reads as a dialogue."""
+    print(f"{printable(prompt)} ", end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline()
+    if not line or not sys.stdin.isatty():
+        print(printable(line.strip()), file=sys.stderr)
+    return line.strip().lstrip("\ufeff") if line else None
 
 
 def agrees(question: str, by_default: bool = True) -> bool:
-    print(f"{question} [{'Y/n' if by_default else 'y/N'}] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    return answer.strip().lower() in ("y", "yes") or (by_default and answer.isspace())
+    choices = "Yes or no:" if manner.plain else "[Y/n]" if by_default else "[y/N]"
+    answer = read_answer(f"{question} {choices}")
+    return answer is not None and (answer.lower() in ("y", "yes") or (by_default and not answer))
 
 
 def confirm(question: str, already_agreed: bool) -> None:
@@ -66,7 +91,9 @@ def shown_job() -> Iterator[Job]:
     """A job whose progress is one live line in a terminal, and an occasional line in a log."""
     job, finished = Job(on_note=note), threading.Event()
     watcher = threading.Thread(
-        target=_redraw if sys.stderr.isatty() else _log, args=(job, finished), daemon=True
+        target=_speak if manner.plain else _redraw if _can_redraw() else _log,
+        args=(job, finished),
+        daemon=True,
     )
     watcher.start()
 
@@ -101,3 +128,16 @@ def _log(job: Job, finished: threading.Event) -> None:
         if progress.stage != stage or time.monotonic() - logged_at > _LOG_LINE_SECONDS:
             stage, logged_at = progress.stage, time.monotonic()
             note(str(progress))
+
+
+def _speak(job: Job, finished: threading.Event) -> None:
+    """Each line interrupts a listener, so there are few."""
+    stage, percent, said_at = "", 0, time.monotonic()
+    while not finished.wait(_REDRAW_SECONDS):
+        progress, waited = job.progress, time.monotonic() - said_at
+        reached = 100 * progress.done // progress.total if progress.total else 0
+        is_news = progress.stage != stage or reached >= percent + _PERCENT_WORTH_SAYING
+        if waited >= (_SPEAK_AT_MOST_EVERY if is_news else _SPEAK_AT_LEAST_EVERY):
+            stage, percent, said_at = progress.stage, reached, time.monotonic()
+            parts = [stage, f"{reached}%" if reached else "", progress.time_left()]
+            note(spoken(", ".join(filter(None, parts))) + ".")

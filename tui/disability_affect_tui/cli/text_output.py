@@ -13,6 +13,7 @@ from disability_affect.analysis.wording import (
 from disability_affect.measures import NOT_A_DIAGNOSIS
 from disability_affect.records import Post
 from disability_affect.text import count_of, printable
+from disability_affect_tui.speech import listed, spoken
 
 
 def post_as_text(post: Post, depression_scorer: str) -> str:
@@ -47,3 +48,30 @@ def summaries_as_text(summaries: Sequence[CorpusSummary]) -> str:
                 lines.append(f"    {label:<13}{percent(estimate.value):>7}  {interval:<18}{count}".rstrip())
         lines.append("")
     return printable("\n".join([*lines, f"Brackets hold 95% intervals. {NOT_A_DIAGNOSIS}"]))
+
+
+def summaries_in_sentences(summaries: Sequence[CorpusSummary], intervals: bool) -> str:
+    lines = []
+    for summary in summaries:
+        lines.append(f"{summary.corpus.name}: {count_of(summary.n, 'post')}. {summary.corpus.source}.")
+        lines += filter(None, [not_filtered_note(summary.selection)])
+        for measure, result in summary.results.items() if summary.n else ():
+            estimates = list(result.estimates.items())
+            if measure == "emotions":
+                estimates.sort(key=lambda entry: -entry[1].value)
+            figures = [
+                f"{label} {percent(estimate.value)}"
+                + f" ({percent(estimate.low)[:-1]} to {percent(estimate.high)[:-1]})" * intervals
+                for label, estimate in estimates
+            ]
+            name = (
+                f"Signs of depression, by {result.scorer}"
+                if measure == "depression"
+                else measure.capitalize()
+            )
+            unscored = summary.n - result.scored
+            lacking = f" This leaves out {count_of(unscored, 'unscored post')}." * bool(unscored and figures)
+            lines.append(f"{name}: {listed(figures) or 'not scored'}.{lacking}")
+    return printable(
+        "\n".join([*map(spoken, lines), "Ranges are 95% intervals. " * intervals + NOT_A_DIAGNOSIS])
+    )

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from disability_affect_tui.screens.pages import help_page as help_page
     from disability_affect_tui.screens.palette import Palette as Palette
     from disability_affect_tui.screens.post_list import PostList as PostList
+    from disability_affect_tui.screens.preferences import ContentNote as ContentNote
+    from disability_affect_tui.screens.preferences import EditSettings as EditSettings
     from disability_affect_tui.screens.result_page import ResultPage as ResultPage
     from disability_affect_tui.screens.run_list import RunList as RunList
     from disability_affect_tui.screens.scoring import StartScoring as StartScoring
@@ -46,6 +48,8 @@ _MODULES = {
     "ImportFiles": "import_files",
     "OpenPaper": "importing",
     "Palette": "palette",
+    "ContentNote": "preferences",
+    "EditSettings": "preferences",
     "PostList": "post_list",
     "ResultPage": "result_page",
     "RunList": "run_list",

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from disability_affect.coding.marking import mark_hits
-from disability_affect.errors import UsageError
 from disability_affect.store.reading import draw_reading_list
 from disability_affect.text import count_of
+from disability_affect_tui.keys import key
 from disability_affect_tui.screens.small_form import SmallForm
+from disability_affect_tui.typed import whole_number
 
 if TYPE_CHECKING:
     from disability_affect_tui.app import Explorer
@@ -18,7 +19,8 @@ def code_hits(explorer: "Explorer") -> None:
 
     def act(search: str, codes: str) -> str:
         searching = replace(view, filter=replace(view.filter, search=search))
-        return f"{mark_hits(study, searching.pane_selections(study), codes.split(';'))} Press u to undo."
+        marked = mark_hits(study, searching.pane_selections(study), codes.split(";"))
+        return f"{marked} Press {key('u')} to undo."
 
     note = "Marks every sentence that holds the text, in the posts of both panes."
     explorer.push_screen(
@@ -31,9 +33,8 @@ def draw_list(explorer: "Explorer") -> None:
     everything = replace(view, filter=replace(view.filter, reading=()))
 
     def act(size: str, seed: str) -> str:
-        if not all(text.isascii() and text.isdigit() and len(text) < 10 for text in (size, seed)):
-            raise UsageError("The size and the seed are whole numbers.")
-        drawn = draw_reading_list(study, everything.pane_selections(study), int(size), int(seed))
+        numbers = whole_number(size, "size"), whole_number(seed, "seed")
+        drawn = draw_reading_list(study, everything.pane_selections(study), *numbers)
         return f"The reading list has {count_of(drawn, 'post')}. The filter now shows it."
 
     note = (

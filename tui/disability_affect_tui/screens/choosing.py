@@ -1,18 +1,17 @@
 """Dialogs that pick from a list."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.widgets import OptionList, SelectionList
+from textual.widgets import OptionList
 
 from disability_affect.measures import EMOTIONS
-from disability_affect_tui.colours import colours_for
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import Dialog, Result, hint
+from disability_affect_tui.themes import colours_of
 
 LIST_KEYS: list[BindingType] = [
     Binding("j", "focused.cursor_down", show=False),
@@ -43,24 +42,19 @@ class Choose(Dialog[Result]):
 
 
 class ChooseEmotions(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = LIST_KEYS
+    BINDINGS: ClassVar[list[BindingType]] = [*LIST_KEYS, Binding("space", "focused.select", show=False)]
     DEFAULT_CSS = "ChooseEmotions > Vertical.frame { width: 44; }"
 
     def __init__(self) -> None:
         super().__init__("Highlighted emotions", "space switches · esc closes")
 
     def body(self) -> ComposeResult:
-        lit = self.explorer.view.emotions
-        yield SelectionList[str](*((self._label(name), name, name in lit) for name in EMOTIONS), compact=True)
-        yield hint("This changes no score.")
+        yield from (OptionList(*map(self._label, EMOTIONS), compact=True), hint("This changes no score."))
 
-    def on_selection_list_selected_changed(self, event: SelectionList.SelectedChanged[str]) -> None:
-        choices = event.selection_list
-        self.explorer.set_view(replace(self.explorer.view, emotions=frozenset(choices.selected)))
-        for index, name in enumerate(EMOTIONS):
-            choices.replace_option_prompt_at_index(index, self._label(name))
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.explorer.action_toggle_emotion(emotion := EMOTIONS[event.option_index])
+        event.option_list.replace_option_prompt_at_index(event.option_index, self._label(emotion))
 
     def _label(self, emotion: str) -> Content:
-        # The list's own tick differs from its blank in colour alone.
         state = "on" if emotion in self.explorer.view.emotions else "off"
-        return plain(f"{emotion:<14}{state}", colours_for(self.app.current_theme.dark).emotions[emotion])
+        return plain(f"{emotion:<14}{state}", colours_of(self.app).emotions[emotion])

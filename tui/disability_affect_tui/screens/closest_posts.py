@@ -12,7 +12,7 @@ from disability_affect.records import Post
 from disability_affect_tui.background import read_in_background
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import Dialog
-from disability_affect_tui.widgets.post_pane import Place
+from disability_affect_tui.view import Place
 from disability_affect_tui.widgets.table import Table
 
 _LISTED = 10

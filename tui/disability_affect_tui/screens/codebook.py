@@ -4,23 +4,22 @@ from asyncio import to_thread
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
 from disability_affect.export.codebook_files import STARTER_CODES, export_codebook, import_codebook
 from disability_affect.store.codes import Code, delete_code, merge_code, read_codes, save_code
 from disability_affect.store.undo import undo
 from disability_affect.text import one_line
-from disability_affect_tui.screens.dialog import Dialog, hint, typed_path
+from disability_affect_tui.actions import bindings
+from disability_affect_tui.keys import hints, key
+from disability_affect_tui.screens.dialog import Dialog, hint
 from disability_affect_tui.screens.small_form import SmallForm
+from disability_affect_tui.typed import typed_path
 from disability_affect_tui.widgets.table import Table
-
-_KEYS = {"n": "new", "m": "merge", "r": "remove", "u": "undo", "s": "starter", "i": "import", "e": "export"}
 
 
 class Codebook(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key, action, show=False) for key, action in _KEYS.items()
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = bindings("codebook")
     DEFAULT_CSS = "Codebook > Vertical.frame { width: 110; height: 90%; } Codebook Table { height: 1fr; }"
 
     def __init__(self) -> None:
@@ -32,7 +31,7 @@ class Codebook(Dialog[None]):
         yield from (
             self.table,
             self.status,
-            hint("  ".join(f"{key} {action}" for key, action in _KEYS.items())),
+            hint(hints("codebook")),
         )
 
     async def on_screen_resume(self) -> None:
@@ -41,7 +40,9 @@ class Codebook(Dialog[None]):
             [("· " * code.depth + code.name, str(code.excerpts), code.description) for code in self.codes]
         )
         self.show_status(
-            "" if self.codes else "There are no codes yet. Press s for a starter set from the study's themes."
+            ""
+            if self.codes
+            else f"There are no codes yet. Press {key('s', 'codebook')} for a starter set from the study's themes."
         )
 
     def on_data_table_row_selected(self) -> None:
@@ -64,7 +65,9 @@ class Codebook(Dialog[None]):
         with self.failures_shown():
             if code := self.table.chosen(self.codes):
                 await to_thread(delete_code, self.explorer.study, code.name)
-                await self._say(f"Removed {code.name}. Its excerpts stay. Press u to undo.")
+                await self._say(
+                    f"Removed {code.name}. Its excerpts stay. Press {key('u', 'codebook')} to undo."
+                )
 
     async def action_undo(self) -> None:
         with self.failures_shown():

@@ -26,9 +26,10 @@ from disability_affect_tui.job_queue import QueuedJob
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.asking_model import AskModel
 from disability_affect_tui.screens.choosing import LIST_KEYS
-from disability_affect_tui.screens.dialog import Confirm, Dialog, typed_path
+from disability_affect_tui.screens.dialog import Confirm, Dialog
 from disability_affect_tui.screens.reviewing import Review
 from disability_affect_tui.screens.small_form import SmallForm
+from disability_affect_tui.typed import typed_path, whole_number
 
 _FOR_REAL_POSTS = {
     "ask_model(True)": "Screen with a model",
@@ -78,9 +79,9 @@ class CorpusMenu(Dialog[None]):
             if not sizes:
                 clear_sample(self.explorer.study, self.corpus.key)
                 return "There is no sample now."
-            if not (seed.isascii() and seed.isdigit() and len(seed) < 10):
-                raise UsageError("The seed is a whole number, such as 1.")
-            return review.sample(self.explorer.study, self.corpus, sizes.replace(",", " ").split(), int(seed))
+            return review.sample(
+                self.explorer.study, self.corpus, sizes.replace(",", " ").split(), whole_number(seed, "seed")
+            )
 
         note = (
             "A number for each subreddit, and NAME=N for one. Posts that are not drawn leave the analysis. "

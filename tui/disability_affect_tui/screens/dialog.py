@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, Vertical, VerticalScroll
 from textual.content import Content
+from textual.events import DescendantFocus
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Button, Label, Static
@@ -33,7 +33,7 @@ class Dialog(ModalScreen[Result | None], Part):
     DEFAULT_CSS = """
     Dialog {
         align: center middle;
-        background: $background 50%;
+        background: $backdrop;
         & > .frame {
             width: 88;
             max-width: 100%;
@@ -54,8 +54,7 @@ class Dialog(ModalScreen[Result | None], Part):
         .hint { color: $text-muted; margin-top: 1; }
         .status { margin-top: 1; display: none; }
         .buttons { margin-top: 1; align-horizontal: right; }
-        .buttons > Button { margin-left: 2; min-width: 12; background: $panel; }
-        .buttons > Button:focus { text-style: bold reverse; }
+        .buttons > Button { margin-left: 2; min-width: 12; }
         .page { height: auto; max-height: 70vh; scrollbar-size-vertical: 1; }
     }
     """
@@ -69,11 +68,15 @@ class Dialog(ModalScreen[Result | None], Part):
     def compose(self) -> ComposeResult:
         self.app.clear_notifications()  # they would lie over the buttons
         with Vertical(classes="frame") as frame:
-            frame.border_title, frame.border_subtitle = plain(self._heading), self._keys
+            frame.border_title, frame.border_subtitle = plain(self._heading), plain(self._keys)
             yield from self.body()
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
+
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
+        if hasattr(box := event.widget, "cursor_blink"):
+            box.cursor_blink = self.explorer.settings.animation
 
     def show_status(self, text: str, style: str = "") -> None:
         self.status.display = bool(text)
@@ -136,14 +139,6 @@ def with_field_names(message: str) -> str:
     return re.sub(
         r"(?<= )--([a-z-]+)", lambda option: f"“{option[1].replace('-', ' ').capitalize()}”", message
     )
-
-
-def typed_path(text: str) -> Path:
-    """Terminals put quotes around a file that is dragged onto them."""
-    path = Path(text.strip().strip("'\""))
-    with suppress(RuntimeError):  # ~draft.csv names no user's home
-        path = path.expanduser()
-    return path.absolute()
 
 
 class Confirm(Dialog[bool]):

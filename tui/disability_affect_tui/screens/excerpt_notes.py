@@ -5,11 +5,13 @@ from asyncio import to_thread
 from textual.app import ComposeResult
 from textual.widgets import Static, TextArea
 
+from disability_affect.analysis.care import FOLDED
 from disability_affect.coding.marking import annotate
 from disability_affect.records import Excerpt
 from disability_affect.store.codes import read_codes
 from disability_affect.store.excerpts import remove_excerpts
 from disability_affect.text import one_line, printable
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.dialog import Dialog, buttons, field
 from disability_affect_tui.widgets.code_box import CodeBox
@@ -34,6 +36,8 @@ class ExcerptNotes(Dialog[None]):
 
     def body(self) -> ComposeResult:
         quote = one_line(self.excerpt.quote)
+        if self.explorer.is_folded(self.excerpt.post.key, quote):
+            quote = FOLDED
         if len(quote) > _QUOTE_CHARACTERS:
             quote = f"{quote[: _QUOTE_CHARACTERS - 60]} … {quote[-57:]}"
         yield Static(plain(f"“{quote}”"), classes="quote")
@@ -59,7 +63,7 @@ class ExcerptNotes(Dialog[None]):
         with self.failures_shown():
             await to_thread(self._save)
             await to_thread(remove_excerpts, self.explorer.study, [self.excerpt.key])
-            self.explorer.say("Mark removed. Press u to put it back.")
+            self.explorer.say(f"Mark removed. Press {key('u')} to put it back.")
             self.close()
 
     def before_quitting(self) -> None:

@@ -16,7 +16,8 @@ from disability_affect.records import SAMPLE_NOTICE, Excerpt, Post
 from disability_affect.text import count_of
 from disability_affect_tui.background import read_in_background
 from disability_affect_tui.parts import plain
-from disability_affect_tui.screens.dialog import Confirm, Dialog, TextPage, buttons, field, hint, typed_path
+from disability_affect_tui.screens.dialog import Confirm, Dialog, TextPage, buttons, field, hint
+from disability_affect_tui.typed import typed_path
 from disability_affect_tui.widgets.picker import Picker
 
 Items = Sequence[Excerpt] | Sequence[Post]

@@ -19,8 +19,9 @@ from disability_affect.generate.runner import generate
 from disability_affect.jobs import Job
 from disability_affect.records import CONTROL
 from disability_affect_tui.job_queue import QueuedJob
-from disability_affect_tui.screens.dialog import Confirm, buttons, field, typed_path
+from disability_affect_tui.screens.dialog import Confirm, buttons, field
 from disability_affect_tui.screens.job_form import JobForm, Proposal
+from disability_affect_tui.typed import typed_path
 from disability_affect_tui.widgets.model_fields import ModelFields, NumberBox
 from disability_affect_tui.widgets.picker import Picker
 

@@ -17,7 +17,7 @@ from disability_affect_tui.screens.dialog import Dialog, field
 from disability_affect_tui.widgets.picker import Picker
 from disability_affect_tui.widgets.table import fill
 
-_LOW, _HIGH = Color.parse("#f3f7fb"), Color.parse("#5aa2dc")  # black text is legible on all between
+_LOW, _HIGH = Color.parse("#f3f7fb"), Color.parse("#62a8e0")  # black text is legible on all between
 
 
 class HeatMap(Dialog[None]):
@@ -25,7 +25,6 @@ class HeatMap(Dialog[None]):
     DEFAULT_CSS = """
     HeatMap > Vertical.frame { width: 100; }
     HeatMap DataTable { height: auto; margin: 1 0; scrollbar-size: 1 1; }
-    HeatMap DataTable > .datatable--cursor { color: white; background: black; text-style: bold underline; }
     """
 
     def __init__(self, selections: Sequence[Selection], first: str | None) -> None:
@@ -55,8 +54,8 @@ class HeatMap(Dialog[None]):
         selection, name = self._selections[self.corpus.value or ""], self.measure.value or ""
         with self.failures_shown():
             self._cells = await to_thread(heat_map, self.explorer.study, selection, name)
-            table = heat_map_table(selection, name, self._cells)
-            self._note = f"{table.title}. {table.note} Darker is higher."
+            table, shaded = heat_map_table(selection, name, self._cells), not self.app.native_ansi_color
+            self._note = f"{table.title}. {table.note}{' Darker is higher.' * shaded}"
             values = [item.estimate.value for row in self._cells for item in row if item.estimate] or [0]
             self.grid.clear(columns=True)
             rows = [[cell(column) + " " for column in table.columns]]
@@ -66,7 +65,9 @@ class HeatMap(Dialog[None]):
                     for item in row
                 )
                 styles = [
-                    f"black on {_LOW.blend(_HIGH, shade).hex}" if isinstance(shade, float) else ""
+                    f"#000000 on {_LOW.blend(_HIGH, shade).hex}"
+                    if isinstance(shade, float) and shaded
+                    else ""
                     for shade in shades
                 ]
                 texts = (

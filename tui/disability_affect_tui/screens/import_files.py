@@ -11,8 +11,9 @@ from disability_affect.ingest.import_options import ImportOptions
 from disability_affect.ingest.importing import import_files, preview_import
 from disability_affect.jobs import Job
 from disability_affect_tui.job_queue import QueuedJob
-from disability_affect_tui.screens.dialog import buttons, field, typed_path
+from disability_affect_tui.screens.dialog import buttons, field
 from disability_affect_tui.screens.job_form import JobForm, Proposal
+from disability_affect_tui.typed import typed_path
 from disability_affect_tui.widgets.picker import Picker
 
 _BOXES = {

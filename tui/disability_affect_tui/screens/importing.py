@@ -10,7 +10,8 @@ from disability_affect.ingest.paper import import_paper
 from disability_affect.ingest.paper_files import fetch_paper
 from disability_affect.ingest.paper_manifest import manifest
 from disability_affect_tui.job_queue import QueuedJob
-from disability_affect_tui.screens.dialog import Dialog, buttons, field, hint, typed_path
+from disability_affect_tui.screens.dialog import Dialog, buttons, field, hint
+from disability_affect_tui.typed import typed_path
 
 if TYPE_CHECKING:
     from disability_affect_tui.app import Explorer

@@ -5,6 +5,7 @@ from textual.content import Content
 from disability_affect import __version__
 from disability_affect.measures import NOT_A_DIAGNOSIS
 from disability_affect_tui.actions import SCOPES, actions_in
+from disability_affect_tui.keys import key_names
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.dialog import TextPage
 
@@ -37,13 +38,17 @@ def help_page(current_scope: str) -> TextPage:
     """The keys of the current tab come first."""
     sections = {
         SCOPES[scope]: "\n".join(
-            f"  {' or '.join(action.key_names):<19}{action.help}" for action in actions_in(scope)
+            f"  {' '.join(key_names(action)):<16}{action.help}" for action in actions_in(scope)
         )
         for scope in dict.fromkeys([current_scope, "app", *SCOPES])
     }
     sections["Reading"] = (
         "Up, down, space, page up and page down scroll a post. Bold, coloured words are emotion words. "
         "A bar in the margin shows a marked passage, and a wider one several. Search hits are underlined."
+    )
+    sections["Screen readers and other keys"] = (
+        "With a screen reader, quit and start again with --plain. The command `disability-affect-tui keys` "
+        "tells how to change these keys."
     )
     return TextPage("Help", _sections(sections))
 

@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from disability_affect_tui.actions import ACTIONS, SCOPES, Action
+from disability_affect_tui.actions import ACTIONS, SCOPES, TABS, Action
+from disability_affect_tui.keys import key_names
 from disability_affect_tui.screens.dialog import Dialog, field
 from disability_affect_tui.widgets.table import Table
 
@@ -37,12 +38,12 @@ class Palette(Dialog[Action]):
         words = self.typed.value.lower().split()
         self._found = [
             action
-            for scope in dict.fromkeys([self.explorer.tab.id or "", "app", *SCOPES])
+            for scope in dict.fromkeys([self.explorer.tab.id or "", "app", *TABS])
             for action in ACTIONS
-            if action.scope == scope != "selecting" and action.call != "palette"
+            if action.scope == scope and action.call != "palette"
             if all(word in f"{action.help} {SCOPES[scope]}".lower() for word in words)
         ]
-        self.table.show([(action.key_names[0], SCOPES[action.scope], action.help) for action in self._found])
+        self.table.show([(key_names(action)[0], SCOPES[action.scope], action.help) for action in self._found])
         self.table.move_cursor(row=0)
         self.show_status("" if self._found else "No command has all of those words. Try fewer.")
 

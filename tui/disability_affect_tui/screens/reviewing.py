@@ -4,9 +4,10 @@ from asyncio import to_thread
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.widgets import Static
 
+from disability_affect.analysis.care import FOLDED
 from disability_affect.coding.marking import find_post
 from disability_affect.curate.agreement import agreement
 from disability_affect.curate.review import decide
@@ -14,6 +15,8 @@ from disability_affect.curate.screening import CRITERIA
 from disability_affect.records import Corpus, Post
 from disability_affect.store.curation import keys_to_review
 from disability_affect.store.posts import read_posts
+from disability_affect_tui.actions import bindings
+from disability_affect_tui.keys import hints, key
 from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.dialog import Dialog
 from disability_affect_tui.widgets.post_text import PostText, Shown
@@ -22,12 +25,7 @@ from disability_affect_tui.widgets.post_text import PostText, Shown
 class Review(Dialog[None]):
     """A reviewer sees the post alone: no score, no label and nobody's verdict. Settling shows the verdicts."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("k", "decide('keep')", show=False),
-        Binding("d", "decide('drop')", show=False),
-        Binding("n", "decide('unsure')", show=False),
-        Binding("u", "undo", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = bindings("review")
     DEFAULT_CSS = """
     Review > Vertical.frame { width: 100; height: 100%; }
     Review PostText { height: 1fr; margin-top: 1; }
@@ -36,7 +34,7 @@ class Review(Dialog[None]):
     def __init__(self, corpus: Corpus, reviewer: str, settling: bool = False) -> None:
         super().__init__(
             f"{'Settling' if settling else 'Reviewing'} {corpus.name} as {reviewer}",
-            f"k keep · d drop · n {'later' if settling else 'not sure'} · u undo · esc closes",
+            f"{hints('review')} · esc closes".replace("not sure", "later" if settling else "not sure"),
         )
         self._corpus, self._reviewer, self._settling = corpus, reviewer, settling
         self._keys_waiting: list[int] = []
@@ -72,6 +70,11 @@ class Review(Dialog[None]):
                 self._decided.pop()
                 await self._show("Taken back.")
 
+    async def action_unfold(self) -> None:
+        if self.post:
+            self.explorer.unfolded.add(self.post.key)
+            await self._show()
+
     def _find_posts(self) -> list[int]:
         study = self.explorer.study
         if not self._settling:
@@ -95,4 +98,9 @@ class Review(Dialog[None]):
         )
         place = plain(f"{done + 1:,} of {len(self._keys_waiting):,}. {cast}", "bold")
         self.about.update(place + plain(f"{' ' * bool(cast)}{last}\nKeep it if: {CRITERIA}", MUTED))
-        self.text.show(Shown(self.post.with_title, self.post.key))
+        folded = self.explorer.is_folded(self.post.key, self.post.with_title)
+        self.text.show(
+            Shown(f"{FOLDED} Press {key('o', 'review')} to open it.")
+            if folded
+            else Shown(self.post.with_title, self.post.key)
+        )

@@ -15,16 +15,19 @@ from disability_affect.generate.plan import Order
 from disability_affect.generate.run_report import counts_in_words, findings_in_words, run_in_full
 from disability_affect.jobs import Job
 from disability_affect.store.runs import Run, read_runs
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import plain
 from disability_affect_tui.screens.generating import propose_run
 from disability_affect_tui.screens.job_form import JobForm, Proposal
 from disability_affect_tui.widgets.table import Table
 
-_NO_RUNS = "There are no runs yet. Close this and press g to start one."
+
+def _no_runs() -> str:
+    return f"There are no runs yet. Close this and press {key('g')} to start one."
 
 
 class RunList(JobForm):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("r", "accept", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("r,enter", "accept", show=False, priority=True)]
     DEFAULT_CSS = """
     RunList > Vertical.frame { width: 120; height: 90%; }
     RunList Table { height: auto; max-height: 40%; margin-bottom: 1; }
@@ -32,7 +35,7 @@ class RunList(JobForm):
     """
 
     def __init__(self) -> None:
-        super().__init__("Generation runs", "r resumes a run · tab goes to its details · esc closes")
+        super().__init__("Generation runs", "enter resumes a run · tab goes to its details · esc closes")
         self.runs: list[Run] = []
         self.table, self.detail = Table("Run", "Date", "Corpus", "State", "Stored"), Static()
 
@@ -54,11 +57,11 @@ class RunList(JobForm):
         text = await to_thread(
             lambda: "\n".join([run_in_full(study, run), *findings_in_words(study, run)]) if run else ""
         )
-        self.detail.update(plain(text or _NO_RUNS))
+        self.detail.update(plain(text or _no_runs()))
 
     def read_form(self) -> Callable[[Job], Proposal]:
         run = self.table.chosen(self.runs)
         if run is None:
-            raise UsageError(_NO_RUNS)
+            raise UsageError(_no_runs())
         # Its corpus may have been renamed since.
         return partial(propose_run, self.explorer, Order.from_record(run.order | {"corpus": run.corpus}))

@@ -25,14 +25,16 @@ from disability_affect.text import count_of
 from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.background import query
+from disability_affect_tui.bookmarks import Bookmark
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import MUTED, plain, update
 from disability_affect_tui.tabs.post_actions import PostActions
-from disability_affect_tui.view import View
+from disability_affect_tui.view import Place, View
 from disability_affect_tui.widgets.bars import Legend
-from disability_affect_tui.widgets.post_pane import Place, PostPane, Spans
+from disability_affect_tui.widgets.post_pane import PostPane, Spans
 
 _REACH, _LIST_REACH = 25, 400
-_NARROWEST_FOR_TWO = 70
+_NARROWEST_FOR_TWO, _LOWEST_FOR_A_STACK = 100, 36
 
 
 class CompareTab(PostActions):
@@ -40,25 +42,32 @@ class CompareTab(PostActions):
     DEFAULT_CSS = """
     CompareTab {
         & > Horizontal { height: 1fr; }
+        &.stacked > Horizontal { layout: vertical; }
+        & > .other-side { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
         & > .headline { height: auto; max-height: 2; padding: 0 1; }
     }
     """
 
-    def __init__(self) -> None:
+    def __init__(self, bookmark: Bookmark) -> None:
         super().__init__(id="compare")
+        or_choose = f"or {key('c', 'compare')} to choose another corpus."
         self.panes = (
             PostPane(
-                "No real posts yet. Press p to load the published study, or c to choose another corpus."
+                f"No real posts yet. Press {key('p')} to load the published study, {or_choose}",
+                bookmark.places[0],
             ),
-            PostPane("No generated posts yet. Press g to generate some, or c to choose another corpus."),
+            PostPane(
+                f"No generated posts yet. Press {key('g')} to generate some, {or_choose}", bookmark.places[1]
+            ),
         )
-        self.side = 0
+        self.side = bookmark.side
+        self.other_side = Static(classes="other-side")
         self.headline = Static(classes="headline")
         self._zoomed = False
         self._in_headline: list[Selection] = []
 
     def compose(self) -> ComposeResult:
-        yield from (Horizontal(*self.panes), self.headline, Legend())
+        yield from (Horizontal(*self.panes), self.other_side, self.headline, Legend())
 
     @property
     def pane(self) -> PostPane:
@@ -69,13 +78,21 @@ class CompareTab(PostActions):
         return "selecting" if self.pane.text.passage else "compare"
 
     def take_focus(self) -> None:
-        one_pane = self._zoomed or self.app.size.width < _NARROWEST_FOR_TWO
+        narrow = self.app.size.width < _NARROWEST_FOR_TWO
+        one_pane = self._zoomed != (narrow and self.app.size.height < _LOWEST_FOR_A_STACK)
+        self.set_class(narrow, "stacked")
+        self.other_side.display = one_pane
+        self._name_the_other_side()
         for pane in self.panes:
             pane.set_class(pane is self.pane, "active")
             pane.display = pane is self.pane or not one_pane
         if self.explorer.tab is self:
             self.screen.set_focus(self.pane.text)
         self.explorer.redraw_bars()
+
+    def _name_the_other_side(self) -> None:
+        flip = plain(key("tab", "compare"), "bold $text-accent")
+        update(self.other_side, flip + plain(f" flips to {self.panes[1 - self.side].in_one_line()}"))
 
     async def load(self) -> None:
         study, view = self.explorer.study, self.explorer.view
@@ -125,6 +142,7 @@ class CompareTab(PostActions):
                 self._in_headline = []
             for pane, page in zip(panes, pages, strict=True):
                 pane.show_page(page, marks, masks)
+            self._name_the_other_side()
 
     def on_resize(self) -> None:
         self.take_focus()
@@ -145,7 +163,12 @@ class CompareTab(PostActions):
         self.take_focus()
 
     def action_step(self, step: int) -> None:
-        if step > 0 and self.pane.post and self.pane.post.key not in self.explorer.read:
+        if (
+            step > 0
+            and self.pane.post
+            and not self.pane.is_hidden
+            and self.pane.post.key not in self.explorer.read
+        ):
             self.set_read(self.pane.post, True)
         self._move_to((self.pane.heading_for or self.pane).position + step)
 

@@ -14,18 +14,19 @@ from disability_affect.store.scores import scored_counts
 from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.job_queue import QueuedJob
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import plain
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
 
-_BUTTONS = {
-    "p Download the published study": "app.load_paper",
-    "o Open it from a folder or zip": "open_paper",
-    "i Import posts": "import_files",
-    "m Manage a corpus": "manage",
-    "g Generate": "app.generate",
-    "s Score": "score",
-    "l Runs": "list_runs",
+_BUTTONS = {  # the action, and the original key with its scope
+    "Download the published study": ("app.load_paper", "p", "app"),
+    "Open it from a folder or zip": ("open_paper", "o", "data"),
+    "Import posts": ("import_files", "i", "data"),
+    "Manage a corpus": ("manage", "m", "data"),
+    "Generate": ("app.generate", "g", "app"),
+    "Score": ("score", "s", "data"),
+    "Runs": ("list_runs", "l", "data"),
 }
 _SCORERS = (*DEFAULT_SCORERS, DEPROBERTA)
 _BAR_CELLS = 10
@@ -37,7 +38,7 @@ class DataTab(ExplorerTab):
     DataTab {
         & > VerticalScroll { padding: 0 1; scrollbar-size-vertical: 1; }
         HorizontalGroup { margin-top: 1; }
-        Button { margin-right: 1; min-width: 0; background: $panel; }
+        Button { margin-right: 1; min-width: 0; }
         .heading { text-style: bold; margin-top: 1; }
         .file { color: $text-muted; margin-top: 1; }
         Table { height: auto; max-height: 16; }
@@ -51,7 +52,10 @@ class DataTab(ExplorerTab):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
-            buttons = [Button(label, name=call, compact=True) for label, call in _BUTTONS.items()]
+            buttons = [
+                Button(plain(f"{key(*original)} {label}"), name=call, compact=True)
+                for label, (call, *original) in _BUTTONS.items()
+            ]
             yield from (HorizontalGroup(*buttons[:2]), HorizontalGroup(*buttons[2:]))
             yield from (Static("Jobs", classes="heading"), self.jobs, self.outcome)
             yield from (
@@ -91,9 +95,9 @@ class DataTab(ExplorerTab):
         if job is None:
             self.outcome.update("No job yet. Jobs run in the background while you read.")
         elif job.active:
-            self.outcome.update(plain(f"{job.job.progress}. Press c to cancel."))
+            self.outcome.update(plain(f"{job.job.progress}. Press {key('c', 'data')} to cancel."))
         else:
-            again = "" if job.status == "done" else " Press r to resume."
+            again = "" if job.status == "done" else f" Press {key('r', 'data')} to resume."
             self.outcome.update(plain(job.outcome + again, "$text-error" if job.status == "failed" else ""))
 
     async def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -121,7 +125,8 @@ class DataTab(ExplorerTab):
             )
         else:
             self.explorer.say(
-                "There is only the sample so far. Press i to import posts, or p for the published study."
+                f"There is only the sample so far. Press {key('i', 'data')} to import posts, "
+                f"or {key('p')} for the published study."
             )
 
     def action_list_runs(self) -> None:

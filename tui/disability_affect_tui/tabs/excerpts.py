@@ -10,6 +10,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
+from disability_affect.analysis.care import FOLDED
 from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.coding.overview import code_table
 from disability_affect.filters import Filter
@@ -20,6 +21,7 @@ from disability_affect.text import count_of
 from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.background import query
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.table import Table
@@ -31,7 +33,7 @@ class ExcerptsTab(ExplorerTab):
     ExcerptsTab {
         & > Static { padding: 0 1; }
         & > Table { height: 1fr; }
-        & > VerticalScroll { height: 40%; border: round $foreground 40%; padding: 0 1; }
+        & > VerticalScroll { height: 40%; border: round $border-blurred; padding: 0 1; }
     }
     """
 
@@ -66,12 +68,16 @@ class ExcerptsTab(ExplorerTab):
         self.excerpts, _ = await query(
             chosen_excerpts, study, view.filter, codes, False, view.depression_scorer
         )
-        coded = f", coded {view.code} (c changes that)" if codes else ""
+        coded = f", coded {view.code} ({key('c', 'excerpts')} changes that)" if codes else ""
         overview = f"{len(self.excerpts):,} of {count_of(len(everything), 'excerpt')} in the filter{coded}."
         if left_out:
             overview += f" {left_out} more from the sample are kept apart: `export --sample` writes those."
         self.overview.update(
-            plain(overview if everything else "Nothing is marked yet. Press 1, then m on a post.")
+            plain(
+                overview
+                if everything
+                else f"Nothing is marked yet. Press {key('1')}, then {key('m', 'compare')} on a post."
+            )
         )
         self._draw()
 
@@ -81,7 +87,7 @@ class ExcerptsTab(ExplorerTab):
         if excerpt:
             about = f"{excerpt.post.corpus.source}. Characters {excerpt.start} to {excerpt.end}."
             memo = [plain("Memo: ", "bold") + plain(excerpt.memo)] if excerpt.memo else []
-            self.detail.update(Content("\n").join([plain(about, MUTED), *memo, plain(excerpt.quote)]))
+            self.detail.update(Content("\n").join([plain(about, MUTED), *memo, plain(self._quote(excerpt))]))
 
     async def on_data_table_row_selected(self) -> None:
         await self.action_open()
@@ -107,7 +113,7 @@ class ExcerptsTab(ExplorerTab):
         with self.explorer.failures_shown():
             if self.chosen:
                 await to_thread(remove_excerpts, self.explorer.study, [self.chosen.key])
-                self.explorer.say("Excerpt removed. Press u to put it back.")
+                self.explorer.say(f"Excerpt removed. Press {key('u')} to put it back.")
                 await self.load()
 
     async def action_choose_code(self) -> None:
@@ -127,6 +133,9 @@ class ExcerptsTab(ExplorerTab):
             screens.ResultPage("The listed excerpts", lambda _: [code_table(read_codes(study), excerpts)])
         )
 
+    def _quote(self, excerpt: Excerpt) -> str:
+        return FOLDED if self.explorer.is_folded(excerpt.post.key, excerpt.quote) else excerpt.quote
+
     def _draw(self) -> None:
         self.table.show(
             [
@@ -135,7 +144,7 @@ class ExcerptsTab(ExplorerTab):
                     item.post.id,
                     item.post.corpus.role,
                     "; ".join(item.codes),
-                    item.quote,
+                    self._quote(item),
                 )
                 for item in self.excerpts
             ]

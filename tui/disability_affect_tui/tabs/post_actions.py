@@ -7,6 +7,7 @@ from disability_affect.records import Excerpt, Post
 from disability_affect.store.excerpts import set_mask
 from disability_affect.store.reading import set_read
 from disability_affect_tui import screens
+from disability_affect_tui.keys import key
 from disability_affect_tui.tabs.tab import ExplorerTab
 from disability_affect_tui.widgets.post_pane import PostPane
 
@@ -20,10 +21,26 @@ class PostActions(ExplorerTab):
     def pane(self) -> PostPane:
         raise NotImplementedError
 
+    def open_post(self) -> Post | None:
+        """The post, for an action that would show its words. It says why if there is none."""
+        if self.pane.is_hidden:
+            self.explorer.say(f"This post is folded. Press {key('o', 'compare')} to open it first.")
+            return None
+        if self.pane.post is None:
+            self.explorer.say("There is no post in this pane.")
+        return self.pane.post
+
+    def action_unfold(self) -> None:
+        if not self.explorer.settings.fold:
+            self.explorer.say(f"Folding is off. Press {key(',')} for the settings.")
+        elif post := self.pane.post:
+            self.explorer.unfolded ^= {post.key}
+            self.pane.draw()
+
     async def action_labels(self) -> None:
         from disability_affect.curate.labelling import correct, labels_in_words
 
-        study, post = self.explorer.study, self.pane.post
+        study, post = self.explorer.study, self.open_post()
         if post is None:
             return
         shown = {"Disability": ", ".join(post.disability), "Activity": post.activity or ""}
@@ -47,13 +64,13 @@ class PostActions(ExplorerTab):
         (self.explorer.read.add if read else self.explorer.read.discard)(post.key)
         self.call_after_refresh(lambda: self.run_worker(self._save_read(post.key)))
 
-    async def _save_read(self, key: int) -> None:
+    async def _save_read(self, post_key: int) -> None:
         async with self._saving_read:  # so that the last key pressed is the last one written
             with self.explorer.failures_shown():
-                await to_thread(set_read, self.explorer.study, key, key in self.explorer.read)
+                await to_thread(set_read, self.explorer.study, post_key, post_key in self.explorer.read)
 
     async def action_copy(self) -> None:
-        if post := self.pane.post:
+        if post := self.open_post():
             await self.explorer.copy_quote(
                 Excerpt(0, post, *(self.pane.text.passage or (0, len(post.text))), (), "")
             )
@@ -61,7 +78,9 @@ class PostActions(ExplorerTab):
     async def action_mask(self) -> None:
         post, text = self.pane.post, self.pane.text
         if post is None or text.passage is None:
-            self.explorer.say("Select the passage first: press v, or drag with the mouse.")
+            self.explorer.say(
+                f"Select the passage first: press {key('v', 'compare')}, or drag with the mouse."
+            )
             return
         start, end = text.passage
         covered = any(left <= start and end <= right for left, right in text.shown.masks)
@@ -81,7 +100,7 @@ class PostActions(ExplorerTab):
     def action_why(self) -> None:
         from disability_affect.analysis.explaining import explain
 
-        if post := self.pane.post:
+        if post := self.open_post():
             self.app.push_screen(
                 screens.ResultPage(
                     f"Why {post.id} got its scores · {post.corpus.source}", lambda _: explain(post).values()
@@ -89,12 +108,12 @@ class PostActions(ExplorerTab):
             )
 
     def action_select(self) -> None:
-        self.pane.text.select_first_visible_sentence()
+        if self.open_post():
+            self.pane.text.select_first_visible_sentence()
 
     async def action_mark(self) -> None:
-        post, text = self.pane.post, self.pane.text
+        post, text = self.open_post(), self.pane.text
         if post is None:
-            self.explorer.say("There is no post in this pane to mark.")
             return
         with self.explorer.failures_shown():
             excerpt = await to_thread(mark, self.explorer.study, post, text.passage or (0, len(post.text)))

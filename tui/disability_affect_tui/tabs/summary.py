@@ -24,11 +24,12 @@ from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.background import query
 from disability_affect_tui.job_queue import QueuedJob
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import plain
-from disability_affect_tui.screens.dialog import typed_path
 from disability_affect_tui.tabs.tab import ExplorerTab
+from disability_affect_tui.typed import typed_path
 from disability_affect_tui.view import View
-from disability_affect_tui.widgets.post_pane import widening_offer
+from disability_affect_tui.widgets.post_pane import how_to_clear, widening_offer
 from disability_affect_tui.widgets.summary_chart import SummaryChart
 
 
@@ -68,12 +69,11 @@ class SummaryTab(ExplorerTab):
             None, (f"{widening_offer(item.selection, item.n)} {item.caveat}".strip() for item in summaries)
         )
         if empty := [item.corpus.name for item in summaries if not item.n]:
-            notices.append(
-                f"No post matches in {', '.join(empty)}. Press f to change the filter or x to clear it."
-            )
+            notices.append(f"No post matches in {', '.join(empty)}. {how_to_clear()}")
         if view.controls and not has_controls:
             notices.append(
-                "This study has no controls yet. Press p for the published ones, or g to generate some."
+                f"This study has no controls yet. Press {key('p')} for the published ones, "
+                f"or {key('g')} to generate some."
             )
         self.notice.display = bool(notices)
         self.notice.update(plain("\n".join(notices)))
@@ -83,7 +83,7 @@ class SummaryTab(ExplorerTab):
             " depression-light is a rough stand-in that flags more generated posts than the paper's model."
         )
         self.footnote.update(
-            plain(f"{NOT_A_DIAGNOSIS}{caveat * light} Press d to choose the depression scorer.")
+            plain(f"{NOT_A_DIAGNOSIS}{caveat * light} Press {key('d')} to choose the depression scorer.")
         )
 
     def _wait_for_the_search(self) -> None:

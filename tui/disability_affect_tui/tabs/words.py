@@ -16,10 +16,11 @@ from disability_affect.store.study import Study
 from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
 from disability_affect_tui.background import query
-from disability_affect_tui.colours import colours_for
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.tabs.tab import ExplorerTab
-from disability_affect_tui.widgets.post_pane import Place
+from disability_affect_tui.themes import colours_of
+from disability_affect_tui.view import Place
 
 if TYPE_CHECKING:
     from disability_affect.analysis.words import Keyword
@@ -114,7 +115,10 @@ class WordsTab(ExplorerTab):
         self.chart.clear_options()
         if len(self.sides) < 2:
             self.heading.update(
-                "Words compares two corpora. Press p for the published study, or g to generate posts."
+                plain(
+                    f"Words compares two corpora. Press {key('p')} for the published study, "
+                    f"or {key('g')} to generate posts."
+                )
             )
             return
         half = max(4, (self.size.width - _TERM_WIDTH - 2 * self._count_width - 12) // 2)
@@ -124,7 +128,9 @@ class WordsTab(ExplorerTab):
         columns = f"{'Term':<{_TERM_WIDTH}}{left:>{half}}│{right:<{half}}{'z':>7}{counts}"
         self.heading.update(
             plain(f"{self._note}{only}\n", MUTED)
-            + plain(columns if self.found or self.unfinished else "Press x to clear the filter.", "bold")
+            + plain(
+                columns if self.found or self.unfinished else f"Press {key('x')} to clear the filter.", "bold"
+            )
         )
         longest = max((abs(item.z) for item in self.found), default=1)
         self.chart.add_options(
@@ -137,7 +143,7 @@ class WordsTab(ExplorerTab):
         return max([7, *(len(f" {max(item.count_a, item.count_b):,}") for item in self.found)])
 
     def _row(self, item: "Keyword", half: int, length: int) -> Content:
-        colours = colours_for(self.app.current_theme.dark)
+        colours = colours_of(self.app)
         return Content.assemble(
             plain(item.term).truncate(_TERM_WIDTH, ellipsis=True, pad=True),
             (("▇" * length * (item.z > 0)).rjust(half), colours.real),

@@ -8,8 +8,9 @@ from textual.style import Style
 from disability_affect.filters import SORTS, Sort
 from disability_affect.measures import EMOTIONS
 from disability_affect_tui.actions import actions_in
-from disability_affect_tui.colours import colours_for
+from disability_affect_tui.keys import key, key_names, keys_of
 from disability_affect_tui.parts import MUTED, Part, plain
+from disability_affect_tui.themes import colours_of
 
 
 def _clickable(content: Content, action: str) -> Content:
@@ -35,7 +36,9 @@ class TabBar(Bar):
         explorer = self.explorer
         names = Content("").join(
             _clickable(
-                plain(f" {number} {name.capitalize()} ", "bold reverse" if tab is explorer.tab else ""),
+                plain(
+                    f" {key(str(number))} {name.capitalize()} ", "bold reverse" if tab is explorer.tab else ""
+                ),
                 f"app.show_tab('{name}')",
             )
             for number, (name, tab) in enumerate(explorer.tabs.items(), start=1)
@@ -43,7 +46,7 @@ class TabBar(Bar):
         room = self.size.width - names.cell_length
         statuses = self._job_statuses()
         status = next((text for text in statuses if len(text) < room), statuses[-1])
-        return names + plain(status.rjust(room), "bold")
+        return names + plain(status.rjust(room), "bold" if explorer.queue.jobs else MUTED)
 
     def _job_statuses(self) -> list[str]:
         """From the fullest wording to the shortest."""
@@ -52,7 +55,9 @@ class TabBar(Bar):
             progress, more = active[0].job.progress, f" (+{len(active) - 1})" * (len(active) > 1)
             shorter = " · ".join(filter(None, [progress.amount(), progress.time_left()]))
             return [f"{text}{more}" for text in (progress, shorter, progress.amount())]
-        return ["A job failed: press 5" if queue.jobs and queue.jobs[-1].status == "failed" else ""]
+        if queue.jobs and queue.jobs[-1].status == "failed":
+            return [f"A job failed: press {key('5')}"]
+        return ["With a screen reader, start with --plain", "Screen reader: --plain", ""]
 
 
 class FilterBar(Bar):
@@ -69,12 +74,17 @@ class FilterBar(Bar):
         parts = [
             Content.assemble(f"{name.capitalize()}: ", plain(value, "bold")) for name, value in shown.items()
         ]
-        parts.append(plain("(x clears)" if parts else "All posts (f filters, / searches)", MUTED))
+        parts.append(
+            plain(
+                f"({key('x')} clears)" if parts else f"All posts ({key('f')} filters, {key('/')} searches)",
+                MUTED,
+            )
+        )
         if view.sort != Sort():
             order = "highest" if view.sort.descending else "lowest"
             parts.append(Content.assemble("Sort: ", (f"{SORTS[view.sort.by]}, {order} first", "bold")))
         if unfinished := self.explorer.tab.unfinished:
-            cure = "Stopped: esc carries on." if view.paused else "Esc stops."
+            cure = f"Stopped: {key('esc')} carries on." if view.paused else f"Press {key('esc')} to stop."
             parts.append(plain(f"{unfinished}. {cure}", "bold $text-warning"))
         elif self.explorer.is_slow_to_load:
             parts.append(plain("Updating…", "bold $text-warning"))
@@ -83,7 +93,7 @@ class FilterBar(Bar):
 
 class Legend(Bar):
     def render(self) -> Content:
-        colours, lit = colours_for(self.app.current_theme.dark).emotions, self.explorer.view.emotions
+        colours, lit = colours_of(self.app).emotions, self.explorer.view.emotions
         gap = "  " if self.size.width >= 86 else " "
         return Content(gap).join(
             _clickable(
@@ -106,8 +116,8 @@ class KeyHints(Bar):
         while True:
             line = Content("  ").join(
                 _clickable(
-                    Content.assemble((action.key_names[0], "bold $text-accent"), f" {action.hint}"),
-                    f"app.simulate_key('{action.keys.split(',')[0]}')",
+                    Content.assemble((key_names(action)[0], "bold $text-accent"), f" {action.hint}"),
+                    f"app.simulate_key('{keys_of(action)[0]}')",
                 )
                 for action in [*by_need, help_, quit_]
             )

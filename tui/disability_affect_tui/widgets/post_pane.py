@@ -1,19 +1,21 @@
 """One side of Compare: a place in a list of posts, the post there, and its scores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
+from disability_affect.analysis.care import FOLDED
 from disability_affect.analysis.paging import Page
 from disability_affect.analysis.selecting import facet_to_widen, few_in_words, not_filtered_note
 from disability_affect.analysis.wording import depression_in_words, emotions_in_words, sentiment_in_words
 from disability_affect.filters import Selection, Sort
 from disability_affect.records import STAND_IN_NOTICE, Post
 from disability_affect.text import Span, one_line
+from disability_affect_tui.keys import key
 from disability_affect_tui.parts import Part, plain, update
+from disability_affect_tui.view import Place
 from disability_affect_tui.widgets.post_text import Shown
 from disability_affect_tui.widgets.selectable_text import SelectableText
 
@@ -21,35 +23,27 @@ Spans = Mapping[int, list[Span]]  # by post key
 _LOOK_AHEAD = 10
 
 
-@dataclass(frozen=True)
-class Place:
-    """A post if the list has it, and else a position."""
-
-    position: int = 0
-    post_key: int | None = None
-    passage: Span | None = None
-
-
 class PostPane(Part):
     DEFAULT_CSS = """
     PostPane {
         width: 1fr;
-        border: round $foreground 40%;
+        height: 1fr;
+        border: round $border-blurred;
         border-title-color: $foreground;
         border-subtitle-color: $foreground;
         &.active { border: heavy $primary; border-title-style: bold; }
         & > Static { height: auto; padding: 0 1; }
         & > .notice { color: $text-warning; }
-        & > .scores { border-bottom: solid $foreground 20%; }
+        & > .scores { border-bottom: solid $border-blurred; }
         & > SelectableText { height: 1fr; background: $background; }
     }
     """
 
-    def __init__(self, when_no_corpus: str) -> None:
+    def __init__(self, when_no_corpus: str, first_place: Place) -> None:
         super().__init__()
         self.page: Page | None = None
         self.position, self._titles = 0, ("", "")
-        self.heading_for: Place | None = None  # a place that is not loaded yet
+        self.heading_for: Place | None = first_place  # a place that is not loaded yet
         self.text = SelectableText()
         self.notice, self.scores = Static(classes="notice"), Static(classes="scores")
         self._when_no_corpus = when_no_corpus
@@ -62,6 +56,19 @@ class PostPane(Part):
     @property
     def post(self) -> Post | None:
         return self.page.posts.get(self.position) if self.page else None
+
+    @property
+    def place(self) -> Place:
+        return self.heading_for or Place(self.position, self.post.key if self.post else None)
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether the post is folded, or waits for the content note."""
+        post, explorer = self.post, self.explorer
+        return post is not None and (
+            explorer.is_folded(post.key, post.with_title)
+            or (explorer.must_warn and post.corpus.kind == "real")
+        )
 
     @property
     def nears_the_edge(self) -> bool:
@@ -95,7 +102,11 @@ class PostPane(Part):
     def show_page(self, page: Page | None, marks: Spans, masks: Spans) -> None:
         self._masks = masks
         passage = self.heading_for and self.heading_for.passage
-        self.page, self._marks, self.heading_for = page, marks, None
+        self.page, self._marks = page, marks
+        # A search that is still under way may yet reach the wanted post.
+        wanted, found = self.heading_for and self.heading_for.post_key, page and page.posts.get(page.position)
+        if not (page and page.selection.unfinished and wanted and (not found or found.key != wanted)):
+            self.heading_for = None
         self.position = page.position if page else 0
         self.draw()
         if passage:
@@ -106,6 +117,9 @@ class PostPane(Part):
         page, post, view = self.page, self.post, self.explorer.view
         self.scores.display = post is not None
         notices = [self._when_no_corpus] if page is None else self._notices(page)
+        hidden = self.is_hidden
+        if hidden and post and self.explorer.is_folded(post.key, post.with_title):
+            notices.append(f"{FOLDED} Press {key('o', 'compare')} to open it.")
         self.notice.display = bool(notices)
         update(self.notice, plain("\n".join(notices)))
         titles = self._title(page) if page else "", self._subtitle(post) if post else ""
@@ -115,10 +129,18 @@ class PostPane(Part):
         if page is None or post is None:
             self.text.show(Shown())
             return
-        title = plain(f"\n{one_line(post.title)[:300]}", "italic") if post.title else Content()
+        title = plain(f"\n{one_line(post.title)[:300]}", "italic") if post.title and not hidden else Content()
         update(self.scores, _scores(post, page.selection.depression_scorer) + title)
         spans = self._marks.get(post.key, ()), self._masks.get(post.key, ())
-        self.text.show(Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, *spans))
+        shown = Shown(post.text, post.key, view.emotions, view.tags, view.filter.search, *spans)
+        self.text.show(Shown() if hidden else shown)
+
+    def in_one_line(self) -> str:
+        """For when the pane is out of sight."""
+        if self.page is None:
+            return "no posts yet"
+        sentiment = self.post and self.post.sentiment
+        return self._title(self.page) + (f" · {sentiment_in_words(sentiment)}" if sentiment else "")
 
     def _title(self, page: Page) -> str:
         corpus = page.selection.corpus
@@ -145,15 +167,17 @@ class PostPane(Part):
         if not page.selection.unfinished:
             notices.append(widening_offer(page.selection, page.total))
             if not page.total:
-                notices.append(
-                    f"No post in {corpus.name} matches the filter. Press f to change it or x to clear it."
-                )
+                notices.append(f"No post in {corpus.name} matches. {how_to_clear()}")
         return [notice for notice in notices if notice]
+
+
+def how_to_clear() -> str:
+    return f"Press {key('f')} to change the filter or {key('x')} to clear it."
 
 
 def widening_offer(selection: Selection, matches: int) -> str:
     facet = facet_to_widen(selection, matches)
-    return f"{few_in_words(selection, matches)} W widens to any {facet}." if facet else ""
+    return f"{few_in_words(selection, matches)} {key('W')} widens to any {facet}." if facet else ""
 
 
 def _labels(post: Post) -> list[str | None]:
@@ -168,7 +192,7 @@ def _labels(post: Post) -> list[str | None]:
 def _scores(post: Post, scorer: str) -> Content:
     sentiment, emotions, depression = post.sentiment, post.emotions, post.depression(scorer)
     if not post.scores:
-        return plain("Not scored yet. Press 5, then s.")
+        return plain(f"Not scored yet. Press {key('5')}, then {key('s', 'data')}.")
     missing = "not scored"
     return Content.assemble(
         (sentiment_in_words(sentiment) if sentiment else f"sentiment {missing}", "bold"),

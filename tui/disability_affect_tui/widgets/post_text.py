@@ -8,13 +8,14 @@ from typing import ClassVar
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.color import Color
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from disability_affect.score.emolex import EmotionWord, emotion_words, score_emotions
+from disability_affect.score.emolex import EmotionWord, leading_emotions
 from disability_affect.text import Span, search_spans
-from disability_affect_tui.colours import colours_for
+from disability_affect_tui.themes import colours_of
 from disability_affect_tui.widgets.post_layout import Glyph, Line, glyph_at, lay_out, row_of
 
 _GUTTER = 1
@@ -41,7 +42,7 @@ class PostText(ScrollView, can_focus=True):
         self.passage: Span | None = None
         self.lines: list[Line] = []
         self._base, self._wrapped_to = Style(), 0
-        self._words: list[EmotionWord] = []
+        self._words: list[tuple[EmotionWord, str]] = []
         self._style_at: dict[int, Style] = {}
 
     def on_mount(self) -> None:
@@ -54,9 +55,7 @@ class PostText(ScrollView, can_focus=True):
         same_post = shown.post_key == self.shown.post_key
         top = self.top_offset if same_post else 0
         self.shown = shown
-        self._words = [
-            word for word in emotion_words(shown.text) if shown.emotions.intersection(word.emotions)
-        ]
+        self._words = leading_emotions(shown.text, shown.emotions)
         self._wrap(top)
         self._paint()
 
@@ -73,7 +72,7 @@ class PostText(ScrollView, can_focus=True):
         return glyph_at(self.lines, event.y + self.scroll_offset.y, event.x - _GUTTER)
 
     def emotions_at(self, offset: int) -> tuple[str, ...]:
-        return next((word.emotions for word in self._words if word.start <= offset < word.end), ())
+        return next((word.emotions for word, _ in self._words if word.start <= offset < word.end), ())
 
     def on_resize(self) -> None:
         if self._width != self._wrapped_to:
@@ -113,7 +112,9 @@ class PostText(ScrollView, can_focus=True):
         self.scroll_to(y=row, animate=False, immediate=True, force=True)
 
     def _wrap(self, top_offset: int) -> None:
-        tags = {word.end: f" ({', '.join(word.emotions)})" for word in self._words} if self.shown.tags else {}
+        tags = (
+            {word.end: f" ({', '.join(word.emotions)})" for word, _ in self._words} if self.shown.tags else {}
+        )
         width = self._wrapped_to = self._width
         self.lines = lay_out(self.shown.text, width, tags)
         self.virtual_size = Size(width, len(self.lines))
@@ -121,14 +122,14 @@ class PostText(ScrollView, can_focus=True):
         self.refresh()
 
     def _paint(self) -> None:
-        shown, colours = self.shown, colours_for(self.app.current_theme.dark)
-        strongest_first = [name for name, _ in score_emotions(shown.text).ranked() if name in shown.emotions]
+        shown, colours = self.shown, colours_of(self.app)
         layers = [(span, Style(bgcolor=colours.marked_background)) for span in shown.marks]
         layers += [(span, Style(strike=True)) for span in shown.masks]
-        for word in self._words:
-            # A word with several emotions takes the colour of the one that is strongest in this post.
-            emotion = next(name for name in strongest_first if name in word.emotions)
-            layers.append(((word.start, word.end), Style(color=colours.emotions[emotion], bold=True)))
+        styles = {
+            name: Style(color=Color.parse(hue).rich_color, bold=True)
+            for name, hue in colours.emotions.items()
+        }
+        layers += [((word.start, word.end), styles[emotion]) for word, emotion in self._words]
         layers += [
             (span, Style(underline=True, bold=True)) for span in search_spans(shown.text, shown.search)
         ]

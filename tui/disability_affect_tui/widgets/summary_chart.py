@@ -14,8 +14,8 @@ from disability_affect.analysis.intervals import Estimate
 from disability_affect.analysis.summary import CHARTS, CorpusSummary
 from disability_affect.analysis.wording import percent
 from disability_affect.records import Corpus
-from disability_affect_tui.colours import colours_for
 from disability_affect_tui.parts import MUTED, Part, plain
+from disability_affect_tui.themes import colours_of
 
 _ROWS = [(measure, label) for measure, (_, labels) in CHARTS.items() for label in labels]
 _LABEL_WIDTH, _NARROWEST, _WIDEST = 13, 15, 44
@@ -128,7 +128,7 @@ class SummaryChart(Part, can_focus=True):
     def _bar(self, summary: CorpusSummary, estimate: Estimate | None, full: float, width: int) -> Content:
         if estimate is None:
             return plain("     –", MUTED)
-        colours = colours_for(self.app.current_theme.dark)
+        colours = colours_of(self.app)
         number = f"{percent(estimate.value):>6} "
         whole, part = divmod(round(estimate.value / full * (width - 8) * 8), 8)
         bar = ("█" * whole + _EIGHTHS[part]).rstrip()

@@ -1,0 +1,316 @@
+"""The explorer on any terminal, for any reader. All text here is model-written."""
+
+import json
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.color import ColorType
+from textual.containers import ScrollableContainer
+from textual.widgets import Button
+
+from disability_affect.analysis.care import mentions_self_harm
+from disability_affect.analysis.tables import ResultTable
+from disability_affect.errors import StudyError
+from disability_affect.export.table_formats import as_text
+from disability_affect.measures import EMOTIONS
+from disability_affect.paths import settings_path
+from disability_affect.store.opening import open_study
+from disability_affect_tui import screens
+from disability_affect_tui.actions import ACTIONS, TABS
+from disability_affect_tui.keys import key_names, remap
+from disability_affect_tui.screens.dialog import Dialog
+from disability_affect_tui.screens.job_form import JobForm
+from routes import ROUTES, go
+from support import add_corpus, exploring, make_study
+
+EVERY_EMOTION = "Agitated adventure abject afraid adorable aching abrupt account."
+DISTRESS = "Some nights I think about suicide. The bus is late."
+
+
+def write_settings(text):
+    settings_path().parent.mkdir(exist_ok=True)
+    settings_path().write_text(text)
+
+
+def contrast(first, second):
+    """WCAG 2's ratio."""
+
+    def luminance(colour):
+        linear = (
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+            for c in colour.get_truecolor().normalized
+        )
+        return sum(weight * channel for weight, channel in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def drawn_text(app):
+    """Every piece of text as it goes to the terminal, apart from what is dimmed behind a dialog."""
+    frames = app.screen.query(".frame") if app.theme in ("dark", "light") else None
+    region = frames.first().region if frames else app.screen.region
+    for strip in app.screen._compositor.render_strips()[region.y : region.bottom]:
+        yield from (
+            segment for segment in strip.crop(region.x, region.right) if any(map(str.isalnum, segment.text))
+        )
+
+
+def all_dialogs():
+    for module in pkgutil.iter_modules(screens.__path__):
+        import_module(f"{screens.__name__}.{module.name}")
+    found, waiting = set(), [Dialog]
+    while waiting:
+        found |= set(below := waiting.pop().__subclasses__())
+        waiting += below
+    return found - {JobForm}
+
+
+@pytest.fixture
+def small_study(db):
+    with open_study(db) as study:
+        for name, kind in (("people", "real"), ("a-model-with-a-long-name", "generated")):
+            texts = [
+                f"{EVERY_EMOTION} {words} u/someone" for words in ("A good day.", "A sad day!", "Bad.", name)
+            ]
+            add_corpus(study, name, texts, kind, disability=("blindness",), activity="emotions")
+
+
+@pytest.mark.parametrize(
+    ("theme", "least"), [("dark", 4.5), ("light", 4.5), ("high-contrast", 7), ("terminal", None)]
+)
+async def test_every_screen_fits_80_by_24_and_has_contrast(theme, least, small_study, db):
+    faults, visited = set(), set()
+
+    def inspect(name):
+        visited.add(type(app.screen))
+        for text, style, _ in drawn_text(app):
+            if style.dim:
+                faults.add((name, text, "dim"))
+            elif least is None:
+                if {colour.type for colour in (style.color, style.bgcolor) if colour} - {
+                    ColorType.DEFAULT,
+                    ColorType.STANDARD,
+                }:
+                    faults.add((name, text, str(style)))
+            elif contrast(style.color, style.bgcolor) < least:
+                faults.add((name, text, str(style)))
+        for widget in app.screen.query(".frame, Button"):
+            if widget.region and (
+                widget.region not in app.screen.region
+                or (isinstance(widget, Button) and str(widget.label) not in ui.screen)
+            ):
+                faults.add((name, str(widget), "out of sight"))
+        faults.update(
+            (name, str(page), "scrolls sideways")
+            for page in app.screen.query(ScrollableContainer)
+            if page.max_scroll_x
+        )
+
+    async with exploring(db, (80, 24), theme=theme) as ui:
+        app = ui.app
+        await ui.press("m", *"ok", "enter")  # so that the emotion words lie on a marked passage too
+        assert {emotion for _, emotion in ui.left.text._words} == set(EMOTIONS)
+        for name, route in ROUTES.items():
+            await go(ui, route)
+            inspect(name)
+        await go(ui, ["g"])
+        app.screen.corpus.value = "a/b"
+        await ui.press("enter")
+        inspect("a mistake in a form")
+        await go(ui, [])
+        app.warned = False
+        await ui.until(lambda: "Before you read" in ui.screen)
+        inspect("content note")
+    assert not faults and visited >= all_dialogs()
+
+
+async def test_panes_flip_stack_or_stand_side_by_side(db):
+    make_study(db, people=["Real words."], model=["Model words."])
+    async with exploring(db, (80, 24)) as ui:
+        assert (
+            "Model words" not in ui.screen
+            and "tab flips to 1 of 1 · Generated" in ui.screen
+            and "--plain" in ui.screen
+        )
+        await ui.press("tab")
+        assert "Model words" in ui.screen and "Real words" not in ui.screen
+        await ui.pilot.resize_terminal(80, 50)
+        await ui.settle()
+        assert ui.left.region.bottom == ui.right.region.y and ui.left.region.width == 80
+        await ui.pilot.resize_terminal(200, 60)
+        await ui.settle()
+        assert (ui.left.region.width, ui.right.region.x) == (100, 100) and ui.left.region.height >= 54
+
+
+@given(
+    st.integers(2, 7).flatmap(
+        lambda n: st.lists(
+            st.lists(st.text("ab1", min_size=1, max_size=22), min_size=n, max_size=n), min_size=2, max_size=9
+        )
+    )
+)
+def test_a_table_fits_its_width_and_keeps_every_cell(rows):
+    text = as_text(ResultTable("Title", rows[0], "Note", rows[1:]), 74)
+    assert all(len(line) <= 74 for line in text.splitlines() if not line.endswith(":"))
+    assert all(cell in text for row in rows[1:] for cell in row)
+
+
+async def test_without_colour_the_emotions_are_named(db, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    make_study(db, people=["So afraid."])
+    async with exploring(db) as ui:
+        assert "afraid (fear)" in ui.screen and ui.app.animation_level == "none"
+        assert all(
+            colour is None or colour.is_default
+            for _, style, _ in drawn_text(ui.app)
+            for colour in (style.color, style.bgcolor)
+        )
+
+
+def test_no_action_needs_two_keys_at_once():
+    """Not even shift. The palette lists the actions of the tabs and those that work anywhere."""
+    remap({})
+    single = {
+        action
+        for action in ACTIONS
+        if any((name.islower() and "+" not in name) or name in "12345/;,.[]" for name in key_names(action))
+    }
+    assert next(action for action in ACTIONS if action.call == "palette") in single
+    assert all(action in single or action.scope in ("app", *TABS) for action in ACTIONS)
+
+
+async def test_remapped_keys_work_and_are_the_ones_named(db, cli):
+    write_settings(
+        'content_note = false\n[keys.compare]\nj = "N f2"\nk = "j"\n[keys.app]\nf = "F"\n"/" = "\\\\"'
+    )
+    make_study(db, people=["One.", "Two.", "Three."])
+    async with exploring(db, as_launched=True) as ui:
+        await ui.press("N", "f2", "j", "k", "f")
+        assert (
+            ui.left.post.text == "Two."
+            and "N next  j back" in ui.screen
+            and "F filters, \\ searches" in ui.screen
+        )
+        await ui.press("backslash", *"zz", "enter")
+        assert "Press F to change" in ui.screen
+    assert "N or f2 (was j): Next post" in cli("keys").out
+
+
+@pytest.mark.parametrize(
+    ("wishes", "message"),
+    [
+        ({"compare": {"j": "k"}}, "would run both"),
+        ({"compare": {"j": "q"}}, "Quit"),
+        ({"app": {"f": "w"}}, "keys.compare"),
+        ({"compair": {"j": "N"}}, "Choose from"),
+        ({"compare": {"Z": "N"}}, "does nothing"),
+        ({"compare": {"j": "hyper+j"}}, "is not a key"),
+        ({"compare": {"j": ""}}, "is not a key"),
+    ],
+)
+def test_a_bad_remapping_is_explained(wishes, message):
+    with pytest.raises(StudyError, match=message):
+        remap(wishes)
+
+
+def test_settings_keep_the_users_comments_and_never_break_a_script(db, cli):
+    write_settings('# Mine\n[keys.compare]\nj = "N"\n')
+    cli("settings", "theme", "Light")
+    assert "theme: light" in cli("settings").out and "# Mine" in settings_path().read_text()
+    assert "(was j)" in cli("keys").out and "dark, light" in cli("settings", "theme", "pink", status=2).err
+    for broken in ('theme = "pink"', "thme = 1", "keys = 3", "= ="):
+        write_settings(broken)
+        assert "settings.toml" in cli("--plain", status=1).err
+        assert "ignored" in cli("corpora").err
+
+
+async def test_the_content_note_comes_first_and_once_and_folding_changes_no_figure(db, cli):
+    make_study(db, people=[DISTRESS, "A calm day."], model=["Fine."] * 3)
+    before = cli("summary", "--format", "json").out
+    async with exploring(db, as_launched=True) as ui:
+        await ui.until(lambda: "Before you read" in ui.screen)
+        assert not ui.left.text.lines[0]
+        await ui.press("tab", "enter")
+        headline = ui.app.compare.headline.content.plain
+        for keys in (["w"], ["m"], ["v"], ["i"], ["l"], ["escape", *ROUTES["review"]]):
+            await ui.press(*keys)
+            assert "nights" not in ui.screen and ("Folded" in ui.screen or "calm" in ui.screen)
+        await go(ui, ["o"])
+        assert "Some nights" in ui.screen and ui.app.compare.headline.content.plain == headline
+        await ui.press("m", "enter", "q")
+    async with exploring(db, as_launched=True) as ui:
+        assert "Before you read" not in ui.screen and "Folded" in ui.screen
+        await ui.press("4")
+        assert "nights" not in ui.screen and "Folded" in ui.screen
+    assert cli("summary", "--format", "json").out == before
+
+
+@pytest.mark.parametrize(
+    ("text", "folds"),
+    [
+        *(
+            (text, True)
+            for text in (
+                "SUICIDAL again",
+                "self harm",
+                "self-harming",
+                "I cut myself",
+                "He took his own life",
+            )
+        ),
+        *(
+            (text, True)
+            for text in ("I don’t want to be alive", "wanna die", "ending it all", "kill\nmyself")
+        ),
+        *(
+            (text, False)
+            for text in (
+                "a skill myself",
+                "my self-esteem",
+                "the end of my lifeguard course",
+                "It killed the mood",
+            )
+        ),
+    ],
+)
+def test_what_folds(text, folds):
+    assert mentions_self_harm(text) is folds
+
+
+async def test_theme_filter_and_place_survive_a_restart_and_a_changed_study(db, cli):
+    write_settings("content_note = false")
+    make_study(db, people=[f"Good day {n}." for n in range(80)] + ["Bad."], model=["Good.", "Great.", "Bad."])
+    async with exploring(db, as_launched=True) as ui:
+        await ui.press(
+            "comma",
+            "right",
+            "escape",
+            "f",
+            "down",
+            "down",
+            "down",
+            "p",
+            "enter",
+            "greater_than_sign",
+            "k",
+            "tab",
+            "j",
+            "q",
+        )
+    async with exploring(db, as_launched=True) as ui:
+        assert ui.app.theme == "light" and "Sentiment: positive" in ui.screen
+        assert (ui.left.post.text, ui.app.compare.pane.post.text) == ("Good day 78.", "Great.")
+        await ui.press("f", "down", "down", "m", "enter", "q")
+    cli("delete", "model", "--yes")
+    async with exploring(db, as_launched=True) as ui:
+        assert "All posts" in ui.screen and ui.left.post
+    bookmarks = settings_path().with_name("bookmarks.json")
+    for damaged in ("{", "[1]", json.dumps({str(Path(db).resolve()): {"view": 3}})):
+        bookmarks.write_text(damaged)
+        async with exploring(db, as_launched=True) as ui:
+            assert "1 of 81" in ui.screen

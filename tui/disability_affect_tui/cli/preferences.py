@@ -1,0 +1,46 @@
+"""Commands for the settings and the explorer's keys."""
+
+from typing import Annotated
+
+import typer
+
+from disability_affect.errors import UsageError
+from disability_affect.paths import settings_path
+from disability_affect_tui.cli.terminal import note
+from disability_affect_tui.settings import SETTINGS, load_settings, save_setting
+
+
+def settings(
+    name: Annotated[str | None, typer.Argument(autocompletion=lambda: list(SETTINGS))] = None,
+    value: Annotated[str | None, typer.Argument()] = None,
+) -> None:
+    """List the settings, or change one, as in: settings plain on."""
+    current = load_settings()
+    if name is None:
+        for known, setting in SETTINGS.items():
+            print(
+                f"{known}: {current.choice(known)}. {setting.meaning}. Choices: {', '.join(setting.choices)}."
+            )
+        note(f"They are kept in {settings_path()}")
+        return
+    if value is None:
+        raise UsageError("Give a name and a value, as in: settings theme light")
+    changed = current.changed(name := name.replace("-", "_"), value)
+    save_setting(changed, name)
+    print(f"{name} is now {changed.choice(name)}.")
+
+
+def keys() -> None:
+    """List the explorer's keys, and tell how to change them."""
+    from disability_affect_tui.actions import SCOPES, actions_in
+    from disability_affect_tui.keys import key, key_names, remap
+
+    remap({})
+    originals = {scope: [key_names(action)[0] for action in actions_in(scope)] for scope in SCOPES}
+    remap(load_settings().keys)
+    for scope, title in SCOPES.items():
+        print(f"{title}, keys.{scope}:")
+        for action, original in zip(actions_in(scope), originals[scope], strict=True):
+            moved = f" (was {original})" * (key(original, scope) != original)
+            print(f"  {' or '.join(key_names(action))}{moved}: {action.help}")
+    note(f'To move Next post from j to N, add these two lines to {settings_path()}\n[keys.compare]\nj = "N"')

@@ -1,0 +1,173 @@
+"""Marking sentences by number, reviewing posts, and exporting."""
+
+import re
+
+from disability_affect.analysis.care import FOLDED
+from disability_affect.coding import marking
+from disability_affect.coding.masking import LIMITS
+from disability_affect.coding.overview import code_table
+from disability_affect.curate.review import VERDICTS, decide, reviewer_name
+from disability_affect.curate.screening import CRITERIA
+from disability_affect.errors import UsageError
+from disability_affect.export.bundle import make_bundle
+from disability_affect.export.files import FileInTheWay
+from disability_affect.export.formats import write_export
+from disability_affect.filters import Filter
+from disability_affect.records import SAMPLE_NOTICE, Excerpt, Post
+from disability_affect.store import undo as changes
+from disability_affect.store.codes import read_codes
+from disability_affect.store.corpora import visible_corpora
+from disability_affect.store.curation import keys_to_review
+from disability_affect.store.excerpts import remove_excerpts
+from disability_affect.store.posts import read_posts
+from disability_affect.text import Span, count_of, one_line, sentence_spans
+from disability_affect_tui.cli.terminal import agrees
+from disability_affect_tui.plain.desk import Desk
+from disability_affect_tui.plain.dialogue import Withdrawn, ask, choose, say
+from disability_affect_tui.plain.reading import sentences
+from disability_affect_tui.speech import listed
+from disability_affect_tui.typed import typed_path, whole_number
+
+_WHICH_SENTENCES = re.compile(r"(?:all|(\d{1,6})(?:\s*(?:-|to)\s*(\d{1,6}))?)(?:\s+|$)", re.IGNORECASE)
+
+
+def mark(desk: Desk, typed: str) -> None:
+    post = desk.post()
+    if not typed:
+        sentences(desk)
+        typed = ask("Which sentence, such as 3, or 3 to 5, or all")
+    span, codes = _passage(post, typed)
+    memo = ""
+    if not codes:
+        recent = [code.name for code in sorted(read_codes(desk.study), key=lambda code: -code.last_use)]
+        say(f"Recent codes: {listed(recent[:5])}." if recent else "")
+        codes = ask("Codes, with semicolons between them, or Enter for none", "")
+        marking.mark(desk.study, post, span, codes.split(";"))  # saved, even if the next question is left
+        try:
+            memo = ask("Memo, or Enter for none", "")
+        except Withdrawn:
+            memo = ""
+    say(f"Marked {_in_words(desk, marking.mark(desk.study, post, span, codes.split(';'), memo))}")
+
+
+def excerpts(desk: Desk, typed: str) -> None:
+    found = _all_excerpts(desk)
+    say(f"{count_of(len(found), 'excerpt')}." if found else "Nothing is marked yet. Type mark.")
+    say(*(f"{number}. {_in_words(desk, item)}" for number, item in enumerate(found, 1)))
+
+
+def unmark(desk: Desk, typed: str) -> None:
+    found, number = (
+        _all_excerpts(desk),
+        whole_number(typed or ask("The excerpt's number"), "excerpt's number"),
+    )
+    if not 1 <= number <= len(found):
+        raise UsageError(f"There is no excerpt {number}. Type excerpts to hear their numbers.")
+    remove_excerpts(desk.study, [found[number - 1].key])
+    say(f"Removed the excerpt {_in_words(desk, found[number - 1])}", "Type undo to put it back.")
+
+
+def codes(desk: Desk, typed: str) -> None:
+    records = code_table(read_codes(desk.study), _all_excerpts(desk)).records
+    say("" if records else "There are no codes yet. Type mark, or run import-codes for a starter set.")
+    for record in records:
+        used = [
+            f"{count_of(n['excerpts'], 'excerpt')} in {name}"
+            for name, n in record["corpora"].items()
+            if n["excerpts"]
+        ]
+        parent = f", under {record['parent']}" * bool(record["parent"])
+        say(f"{record['code']}{parent}: {listed(used) or 'not used'}.")
+
+
+def undo(desk: Desk, typed: str) -> None:
+    say(changes.undo(desk.study))
+
+
+def export(desk: Desk, typed: str) -> None:
+    if not (found := _all_excerpts(desk)):
+        raise UsageError("Nothing is marked yet. Type mark first.")
+    bundle = make_bundle(desk.study, found)
+    say("" if typed else "The file's ending chooses the format: csv, xlsx, md, docx, jsonl, parquet or qdpx.")
+    path = typed_path(typed or ask("File", "excerpts.csv"))
+    try:
+        write_export(desk.study, bundle, path)
+    except FileInTheWay:
+        if not agrees(f"{path.name} exists already. Replace it?", by_default=False):
+            raise Withdrawn from None
+        write_export(desk.study, bundle, path, overwrite=True)
+    kinds = {post.corpus.kind for post in bundle.posts}
+    say(f"Exported {bundle} to {path}", LIMITS * ("real" in kinds), SAMPLE_NOTICE * ("sample" in kinds))
+
+
+def review(desk: Desk, typed: str) -> None:
+    """As in the explorer, a reviewer hears the post alone: no score, no label and nobody's verdict."""
+    study = desk.study
+    corpus = choose(
+        "corpus of real posts",
+        {item.name: item for item in visible_corpora(study) if item.kind == "real"},
+        typed,
+    )
+    reviewer = reviewer_name(ask("Your name"))
+    keys, at = keys_to_review(study, corpus.key, reviewer), 0
+    say(f"Keep a post if: {CRITERIA}")
+    while at < len(keys):
+        (post,) = read_posts(study, [keys[at]])
+        folded = desk.is_folded(post.key, post.with_title)
+        say(
+            f"Post {at + 1:,} of {len(keys):,}.",
+            f"{FOLDED} Type open to hear it." if folded else post.with_title,
+        )
+        answer = _verdict()
+        if answer == "stop":
+            break
+        if answer == "open":
+            desk.unfolded.add(post.key)
+        elif answer == "back" and at:
+            at -= 1
+            decide(study, read_posts(study, [keys[at]])[0], reviewer, None)
+        elif answer in VERDICTS:
+            decide(study, post, reviewer, answer)
+            at += 1
+    say(f"Saved {count_of(at, 'decision')}. {len(keys) - at:,} left to review.")
+
+
+def _verdict() -> str:
+    while True:
+        try:
+            answer = ask("Keep, drop, unsure, back or stop", "")
+            if answer:
+                return choose("answer", {name: name for name in (*VERDICTS, "back", "stop", "open")}, answer)
+        except Withdrawn:
+            return "stop"
+        except UsageError as error:
+            say(str(error))
+
+
+def _passage(post: Post, typed: str) -> tuple[Span, str]:
+    """The span that the numbers at the start name, and what was typed after them."""
+    spans, match = sentence_spans(post.text), _WHICH_SENTENCES.match(typed)
+    if match and not match[1]:
+        return (0, len(post.text)), typed[match.end() :]
+    if not match or not 1 <= (first := int(match[1])) <= (last := int(match[2] or first)) <= len(spans):
+        raise UsageError(
+            f"This post has {count_of(len(spans), 'sentence')}. Type such as mark 1, mark 1 to 2, or mark all."
+        )
+    return (spans[first - 1][0], spans[last - 1][1]), typed[match.end() :]
+
+
+def _all_excerpts(desk: Desk) -> list[Excerpt]:
+    return marking.chosen_excerpts(desk.study, Filter())[0]
+
+
+def _in_words(desk: Desk, excerpt: Excerpt) -> str:
+    words = excerpt.quote.split()
+    quote = (
+        " ".join(words)
+        if len(words) <= 40
+        else f"{' '.join(words[:15])}, and so on to: {' '.join(words[-8:])}"
+    )
+    coded = f", coded {listed(list(excerpt.codes))}" * bool(excerpt.codes)
+    memo = f" Memo: {one_line(excerpt.memo)}" * bool(excerpt.memo)
+    folded = desk.is_folded(excerpt.post.key, excerpt.quote)
+    return f"in {excerpt.post.corpus.name} post {excerpt.post.source_id}{coded}: {FOLDED if folded else quote}{memo}"

@@ -1,0 +1,116 @@
+"""Every command of plain mode, once. Help is made from this."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from disability_affect.errors import UsageError
+from disability_affect_tui.plain import coding, jobs, narrowing, preferences, reading, results
+from disability_affect_tui.plain.desk import Desk
+from disability_affect_tui.plain.dialogue import say
+from disability_affect_tui.speech import listed
+
+
+class Command(NamedTuple):
+    name: str
+    letter: str
+    help: str
+    run: Callable[[Desk, str], None] | None  # it gets the rest of the line; None ends plain mode
+
+
+def _help(desk: Desk, typed: str) -> None:
+    if not typed:
+        say(
+            *(
+                f"{topic.capitalize()}: {', '.join(item.name for item in items)}."
+                for topic, items in TOPICS.items()
+            )
+        )
+        say("Type help and a topic or a command to hear more. Type cancel to leave any question.")
+        return
+    for command in TOPICS.get(typed.lower()) or [find_command(typed)]:
+        say(f"{command.name}{f', or {command.letter}' * bool(command.letter)}: {command.help}.")
+
+
+TOPICS = {
+    "reading": [
+        Command("pair", "p", "Hear the real post, then the generated one", reading.pair),
+        Command("read", "r", "Hear the post on your side. Add brief or full for less or more", reading.read),
+        Command("next", "n", "Hear the next post. Add pair to move both sides", partial(reading.step, by=1)),
+        Command("back", "b", "Hear the previous post", partial(reading.step, by=-1)),
+        Command("side", "", "Go to the other side", reading.other_side),
+        Command("why", "w", "Hear why the post got its scores. Add full for every word", reading.why),
+        Command("list", "l", "Hear how the next ten posts begin", reading.list_posts),
+        Command("go", "g", "Go to a post by its number, as in go 12", reading.go),
+        Command("closest", "", "Find the nearest posts by topic on the other side", reading.closest),
+        Command("open", "o", "Hear a folded post", reading.unfold),
+    ],
+    "filtering": [
+        Command(
+            "filter", "f", "Choose from a menu, or type such as filter blindness", narrowing.filter_posts
+        ),
+        Command("search", "", "Only posts that contain a text, as in search guide dog", narrowing.search),
+        Command("clear", "", "Clear the filter and the search", narrowing.clear),
+        Command("widen", "", "Leave out the activity for real posts, then the disability", narrowing.widen),
+        Command("sort", "", "Sort the posts by a score, as in sort joy highest", narrowing.sort),
+        Command("corpus", "", "Choose a corpus for its side", narrowing.corpus),
+        Command("where", "", "Hear the filter, and how many posts it leaves", narrowing.where),
+    ],
+    "analysis": [
+        Command("summary", "", "Hear each corpus's results. Add full for the intervals", results.summary),
+        Command(
+            "words", "", "Hear the words typical of each side. Add an emotion to narrow it", results.words
+        ),
+        Command("context", "", "Hear a word in its context, as in context pain", results.context),
+        Command(
+            "results", "", "Gap, ranking, controls, heat map, robustness or audit", results.deeper_results
+        ),
+        Command("report", "", "Write a web page with all the tables and methods", jobs.report),
+    ],
+    "coding": [
+        Command("sentences", "s", "Hear the post's sentences with their numbers", reading.sentences),
+        Command("mark", "m", "Mark and code sentences, as in mark 3, or mark 3 to 5 isolation", coding.mark),
+        Command("excerpts", "", "Hear all that is marked", coding.excerpts),
+        Command("unmark", "", "Remove an excerpt by its number", coding.unmark),
+        Command("codes", "", "Hear the codes, and how often each is used", coding.codes),
+        Command("undo", "u", "Take back the last change to excerpts or codes", coding.undo),
+        Command("export", "e", "Write all excerpts to a file, as in export quotes.docx", coding.export),
+    ],
+    "data": [
+        Command("load", "", "Download the published study, or add a folder to load it from there", jobs.load),
+        Command("import", "", "Import posts from a table, a Reddit dump or a folder", jobs.import_file),
+        Command(
+            "generate", "", "Ask a model for posts. Control C stops it, and keeps what is done", jobs.generate
+        ),
+        Command("score", "", "Score the posts that lack a score", jobs.score),
+        Command("review", "", "Decide which real posts to keep", coding.review),
+        Command("run", "", "Run any subcommand, as in run backup copy.duckdb", jobs.run),
+    ],
+    "other": [
+        Command(
+            "verbosity",
+            "v",
+            "Brief names no emotions, normal one a word, and full all",
+            partial(preferences.change, name="verbosity"),
+        ),
+        Command(
+            "fold", "", "Fold posts that mention suicide or self-harm. Add off to stop", preferences.fold
+        ),
+        Command("scorer", "", "Choose the depression scorer", narrowing.depression_scorer),
+        Command("help", "h", "Hear the commands", _help),
+        Command("quit", "q", "Leave. Everything is saved already", None),
+    ],
+}
+
+
+def find_command(typed: str) -> Command:
+    """By its name, its letter, or enough of its start."""
+    word = {"?": "help", "exit": "quit"}.get(typed, typed.lower())
+    commands = [command for items in TOPICS.values() for command in items]
+    found = [item for item in commands if word in (item.name, item.letter)]
+    found = found or [item for item in commands if item.name.startswith(word)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise UsageError(f"{typed} begins {listed([item.name for item in found])}. Type more of it.")
+    raise UsageError(f"There is no command {typed}. Type help to hear them.")

@@ -1,0 +1,48 @@
+"""Saying a line, and asking for one."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from disability_affect.errors import UsageError
+from disability_affect.text import printable
+from disability_affect_tui.cli.terminal import read_answer
+from disability_affect_tui.speech import without_drawing
+
+Value = TypeVar("Value")
+
+
+class Withdrawn(Exception):
+    """The user left a question, or the input ended in the middle of one."""
+
+
+def say(*lines: str) -> None:
+    for line in printable(without_drawing("\n".join(lines))).split("\n"):
+        if line.strip():
+            print(line.strip(), flush=True)
+
+
+def ask(question: str, default: str | None = None) -> str:
+    """Without a default, an empty answer leaves the command. So does "cancel"."""
+    answer = read_answer(f"{question}, or Enter for {default}:" if default else f"{question}:")
+    if answer is None or answer.lower() == "cancel" or (not answer and default is None):
+        raise Withdrawn
+    return answer or default or ""
+
+
+def choose(what: str, options: Mapping[str, Value], typed: str = "", default: str | None = None) -> Value:
+    """A numbered menu, unless the choice was `typed` already. A name, or the start of one, does as a number."""
+    names = list(options)
+    if not names:
+        raise UsageError(f"There is no {what} to choose yet. Type load for the published study, or import.")
+    if not typed:
+        say(*(f"{number}. {name}" for number, name in enumerate(names, 1)))
+    while True:
+        answer = (typed or ask(f"Which {what}", default)).lower()
+        by_number = [name for number, name in enumerate(names, 1) if answer == str(number)]
+        found = by_number or [name for name in names if name.lower() == answer]
+        found = found or [name for name in names if name.lower().startswith(answer)]
+        if len(found) == 1:
+            return options[found[0]]
+        if typed:
+            raise UsageError(f"{typed} is not one {what}. Choose from: {', '.join(found or names)}.")
+        say(f"Type a number from 1 to {len(names)}, or cancel.")

@@ -1,0 +1,109 @@
+"""Loading, generating and scoring. Questions gather the options, and the subcommands do the work."""
+
+import os
+import shlex
+
+from disability_affect.errors import StudyError, UsageError
+from disability_affect.export.report import write_report
+from disability_affect.generate.design import paper_design
+from disability_affect.generate.providers.choose import suggested_models
+from disability_affect.measures import DEPROBERTA
+from disability_affect.records import CONTROL
+from disability_affect.store.corpora import visible_corpora
+from disability_affect_tui.cli.commands import app
+from disability_affect_tui.cli.terminal import shown_job
+from disability_affect_tui.plain.desk import Desk
+from disability_affect_tui.plain.dialogue import ask, choose, say
+from disability_affect_tui.plain.narrowing import where
+from disability_affect_tui.typed import typed_path, whole_number
+
+
+def load(desk: Desk, typed: str) -> None:
+    _subcommand(desk, "import-paper", *([typed_path(typed)] if typed else []))
+    where(desk)
+
+
+def import_file(desk: Desk, typed: str) -> None:
+    if " --" in typed:
+        _add_corpus(desk, "import", *_words(typed))
+        return
+    path = typed_path(typed or ask("File or folder"))
+    corpus = ask("Name for the corpus", path.name.partition(".")[0])
+    author = choose("author", {"real people": [], "a model": ["--generated"]}, default="real people")
+    _add_corpus(desk, "import", path, "--corpus", corpus, *author)
+
+
+def generate(desk: Desk, typed: str) -> None:
+    if typed:
+        _add_corpus(desk, "generate", *["--model"] * (not typed.startswith("-")), *_words(typed))
+        return
+    design, provider = paper_design(), choose("provider", {name: name for name in suggested_models()})
+    options = ["--model", f"{provider}:{ask('Model', suggested_models()[provider][0])}"]
+    if provider != "local" and (server := ask("Server address, or Enter for the vendor's", "")):
+        variable = ask("Variable that holds its key, or Enter for none", "")
+        options += ["--base-url", server, *["--key-env", variable] * bool(variable)]
+    for field, names in (("disability", [*design.personas, CONTROL]), ("activity", design.activities)):
+        options += choose(field, {"all": [], **{name: [f"--{field}", name] for name in names}}, default="all")
+    repeats = whole_number(ask("Posts for each prompt", str(design.repeats)), "number of posts")
+    _add_corpus(desk, "generate", *options, "--repeats", repeats)
+
+
+def score(desk: Desk, typed: str) -> None:
+    if typed.startswith("-"):
+        _subcommand(desk, "score", *_words(typed))
+        return
+    options = {
+        "quick scorers": [],
+        f"{DEPROBERTA}, the paper's depression model, which is slow": ["--scorer", DEPROBERTA],
+    }
+    _subcommand(desk, "score", *choose("scorer", options, typed, "quick scorers"))
+
+
+def report(desk: Desk, typed: str) -> None:
+    path, study = typed_path(typed or ask("File", "report.html")), desk.study
+    with shown_job() as job:
+        outcome = write_report(study, desk.view.summary_selections(study, True), desk.view.filter, path, job)
+    say(outcome)
+
+
+def run(desk: Desk, typed: str) -> None:
+    if not typed or typed.startswith("-"):
+        say("Type run and a subcommand, such as: run funnel reddit. Add --help to hear its options.")
+        say(f"They are: {', '.join(sorted(_subcommand_names()))}.")
+        return
+    _subcommand(desk, *_words(typed))
+
+
+def _subcommand_names() -> list[str]:
+    return [
+        item.name or item.callback.__name__.replace("_", "-")
+        for item in app.registered_commands
+        if item.callback
+    ]
+
+
+def _add_corpus(desk: Desk, *arguments: object) -> None:
+    """A new corpus takes its side, since that is what the user will want to hear next."""
+    before = {corpus.name for corpus in visible_corpora(desk.study)}
+    _subcommand(desk, *arguments)
+    if new := [corpus for corpus in visible_corpora(desk.study) if corpus.name not in before]:
+        desk.look_at(desk.view.showing(new[0]))
+        where(desk)
+
+
+def _words(typed: str) -> list[str]:
+    try:
+        return shlex.split(typed.replace("\\", "\\\\") if os.name == "nt" else typed)
+    except ValueError:
+        raise UsageError(
+            "A quotation mark is not closed. Put double quotes around text with an apostrophe."
+        ) from None
+
+
+def _subcommand(desk: Desk, *arguments: object) -> None:
+    with desk.study_lent():
+        try:
+            app(["--db", str(desk.study.path), "--plain", *map(str, arguments)], prog_name="run")
+        except SystemExit as ended:
+            if ended.code:
+                raise StudyError("Nothing was done.") from None

@@ -1,0 +1,65 @@
+"""Reading commands until the user quits or the input ends."""
+
+import io
+import sys
+from contextlib import redirect_stderr
+from pathlib import Path
+
+from disability_affect.crash_log import explain_failure
+from disability_affect.errors import StudyError
+from disability_affect.ingest.paper_files import download_in_words
+from disability_affect.records import SAMPLE_NOTICE
+from disability_affect.store.corpora import visible_corpora
+from disability_affect.text import count_of
+from disability_affect_tui.cli.terminal import manner, read_answer
+from disability_affect_tui.plain.commands import find_command
+from disability_affect_tui.plain.desk import Desk
+from disability_affect_tui.plain.dialogue import Withdrawn, say
+from disability_affect_tui.plain.narrowing import where
+from disability_affect_tui.settings import Settings
+
+
+def run_plain_mode(path: Path, settings: Settings) -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
+    desk, manner.in_dialogue = Desk(path, settings), True
+    try:
+        with redirect_stderr(sys.stdout):  # one stream, so that questions and answers keep their order
+            _greet(desk)
+            failures = _converse(desk)
+    finally:
+        manner.in_dialogue = False
+        desk.study.close()
+    if failures and not sys.stdin.isatty():
+        raise StudyError(f"{count_of(failures, 'command')} failed.")
+
+
+def _greet(desk: Desk) -> None:
+    say("Plain mode. Type pair to hear two posts, help for the commands, or quit.")
+    if any(corpus.kind == "sample" for corpus in visible_corpora(desk.study)):
+        say(f"{SAMPLE_NOTICE} Type load to download the published study ({download_in_words()}).")
+    desk.warn_if_due()
+    where(desk)
+
+
+def _converse(desk: Desk) -> int:
+    """Returns how many commands failed."""
+    failures = 0
+    while (line := read_answer("Command:")) is not None:
+        if not line:
+            continue
+        word, *rest = line.split(None, 1)
+        try:
+            run = find_command(word).run
+            if run is None:
+                break
+            run(desk, "".join(rest))
+        except (Withdrawn, KeyboardInterrupt):
+            say("Cancelled.")
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            failures += 1
+            say(explain_failure(error))
+        desk.keep_place()
+    return failures

@@ -1,0 +1,187 @@
+"""Hearing posts, and why they got their scores."""
+
+import re
+
+from disability_affect.analysis.care import FOLDED
+from disability_affect.analysis.explaining import explain
+from disability_affect.analysis.paging import Page
+from disability_affect.analysis.pairing import closest_posts, match_table
+from disability_affect.analysis.wording import emotions_in_words, percent
+from disability_affect.errors import StudyError, UsageError
+from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS, Sentiment
+from disability_affect.records import STAND_IN_NOTICE, Post
+from disability_affect.score.emolex import leading_emotions
+from disability_affect.score.vader import score_sentiment
+from disability_affect.store.reading import set_read
+from disability_affect.text import one_line, sentence_spans
+from disability_affect_tui.cli.terminal import shown_job
+from disability_affect_tui.plain.desk import Desk
+from disability_affect_tui.plain.dialogue import choose, say
+from disability_affect_tui.speech import listed, spoken
+from disability_affect_tui.typed import whole_number
+from disability_affect_tui.view import Place
+
+_POSTS_LISTED, _OPENING_WORDS, _WORDS_EXPLAINED = 10, 12, 5
+
+
+def read(desk: Desk, typed: str = "", side: int | None = None) -> None:
+    verbosity = desk.settings.changed("verbosity", typed).verbosity if typed else desk.settings.verbosity
+    page = desk.page(side)
+    post = page.posts[page.position]
+    say(_heading(page, post, verbosity), _scores(post, page.selection.depression_scorer, verbosity))
+    if desk.is_folded(post.key, post.with_title):
+        say(f"{FOLDED} Type open to hear it.")
+        return
+    title = post.title and not post.text.startswith(post.title)
+    say(f"Title: {post.title}" if title else "", _with_emotions(post.text, verbosity), "End of post.")
+
+
+def pair(desk: Desk, typed: str) -> None:
+    for side in (0, 1):
+        try:
+            read(desk, typed, side)
+        except UsageError:
+            raise
+        except StudyError as nothing_there:
+            say(str(nothing_there))
+
+
+def step(desk: Desk, typed: str, by: int) -> None:
+    sides = choose("thing to move", {"post": [desk.side], "pair": [0, 1]}, typed or "post")
+    for side in sides:
+        page = desk.page(side, reach=1)
+        post, following = page.posts[page.position], page.posts.get(page.position + by)
+        if by > 0 and not desk.is_folded(post.key, post.with_title):
+            set_read(desk.study, post.key, True)
+        if following is None:
+            say(f"That was the {'last' if by > 0 else 'first'} post of {page.selection.corpus.name}.")
+            continue
+        desk.places[side] = Place(page.position + by, following.key)  # a list of unread posts has just shrunk
+        read(desk, side=side)
+
+
+def go(desk: Desk, typed: str) -> None:
+    number, total = whole_number(typed, "post's number"), desk.page().total
+    if not 1 <= number <= total:
+        raise UsageError(f"Give a number from 1 to {total:,}.")
+    desk.places[desk.side] = Place(number - 1)
+    read(desk)
+
+
+def other_side(desk: Desk, typed: str) -> None:
+    desk.side = choose("side", {"real": 0, "generated": 1}, typed) if typed else 1 - desk.side
+    page = desk.page()
+    say(f"{_heading(page, page.posts[page.position], 'brief')} Type read to hear it.")
+
+
+def unfold(desk: Desk, typed: str) -> None:
+    page = desk.page()
+    desk.unfolded.add(page.posts[page.position].key)
+    read(desk)
+
+
+def list_posts(desk: Desk, typed: str) -> None:
+    page = desk.page(reach=_POSTS_LISTED - 1)
+    for position, post in page.posts.items():
+        if position >= page.position:
+            opening = " ".join(post.with_title.split()[:_OPENING_WORDS])
+            label = post.sentiment.label.capitalize() if post.sentiment else "Not scored"
+            say(
+                f"{position + 1}. {label}. {FOLDED if desk.is_folded(post.key, post.with_title) else opening}"
+            )
+    say("Type go and a number to hear one.")
+
+
+def sentences(desk: Desk, typed: str = "") -> None:
+    text = desk.post().text
+    say(
+        *(
+            f"{number}. {one_line(text[start:end])}"
+            for number, (start, end) in enumerate(sentence_spans(text), 1)
+        )
+    )
+
+
+def closest(desk: Desk, typed: str) -> None:
+    post, among = desk.post(), desk.page(1 - desk.side).selection
+    with shown_job() as job, desk.study.reading_for(job):
+        *_, found = closest_posts(desk.study, post, among, 5, job)
+    if not found.matches:
+        raise StudyError(match_table([], among).note)
+    options = {
+        f"Id {match.post.source_id}, similarity {match.similarity:.2f}, shares {listed(match.shared[:4])}": match
+        for match in found.matches
+    }
+    chosen = choose("post", options, typed)
+    desk.side = 1 - desk.side
+    desk.places[desk.side] = Place(0, chosen.post.key)
+    read(desk)
+
+
+def why(desk: Desk, typed: str) -> None:
+    post = desk.post()
+    full = (desk.settings.changed("verbosity", typed) if typed else desk.settings).verbosity == "full"
+    tables, most = explain(post), None if full else _WORDS_EXPLAINED
+    *words, punctuation = tables["vader"].records
+    say(f"{_sentiment(score_sentiment(post.text))}.")
+    for sign, effect in ((1, "Raised"), (-1, "Lowered")):
+        strongest = sorted(
+            (word for word in words if sign * word["valence"] > 0), key=lambda word: -abs(word["valence"])
+        )
+        named = [
+            f"{word['word']} {word['valence']:+.1f}" + f" ({word['context']})" * bool(word["context"])
+            for word in strongest
+        ]
+        rest = [f"{len(named) - most} more"] if most and len(named) > most else []
+        say(spoken(f"{effect} by {listed([*named[:most], *rest])}.") if named else "")
+    say(spoken(f"Punctuation adds {punctuation['valence']:+.1f}.") if punctuation["valence"] else "")
+    for emotion, share, found in tables["emolex"].rows[: None if full else 3]:
+        say(spoken(f"{emotion.capitalize()} {share}, from {found}."))
+    for record in tables["depression"].records:
+        levels = [f"{level} {percent(share, 0)}" for level, share in record["probabilities"].items()]
+        seen = f" It saw only the first {percent(record['seen'], 0)} of the text." * record["truncated"]
+        say(f"Signs of depression by {record['scorer']}: {listed(levels)}.{seen}")
+    terms = [
+        re.sub(r"(.*)\*$", r"words that begin \1", record["term"])
+        for record in tables[DEPRESSION_LIGHT].records
+        if record["weight"] > 0
+    ]
+    say(f"{DEPRESSION_LIGHT} was swayed most by: {listed(terms[:most])}." if terms else "", NOT_A_DIAGNOSIS)
+
+
+def _heading(page: Page, post: Post, verbosity: str) -> str:
+    corpus = post.corpus
+    who = {"stand-in": STAND_IN_NOTICE, "sample": "Generated sample post"}.get(
+        corpus.role, f"{corpus.role.capitalize()} post"
+    )
+    heading = f"{who}, {page.position + 1:,} of {page.total:,}, {corpus.name}."
+    labels = [f"{listed(list(label.values or ()))}, from the {label.origin}" for label in post.labels]
+    about = [f"Id {post.source_id}", *(labels or [*post.disability, post.activity or ""])] * (
+        verbosity == "full"
+    )
+    return " ".join(
+        [heading, *(f"{fact[0].upper()}{fact[1:]}." for fact in [*about, "Cut off" * post.cut_off] if fact)]
+    )
+
+
+def _sentiment(score: Sentiment) -> str:
+    return spoken(f"Sentiment {score.label}, {score.compound:+.2f}")
+
+
+def _scores(post: Post, scorer: str, verbosity: str) -> str:
+    if not post.scores:
+        return "Not scored yet. Type score."
+    parts = [_sentiment(post.sentiment)] if post.sentiment else []
+    if post.emotions and verbosity != "brief":
+        parts.append(emotions_in_words(post.emotions, 8 if verbosity == "full" else 3).capitalize())
+    if (depression := post.depression(scorer)) and verbosity != "brief":
+        parts.append(f"Signs of depression in the text: {depression.label}, by {scorer.partition(':')[0]}")
+    return " ".join(f"{part}." for part in parts)
+
+
+def _with_emotions(text: str, verbosity: str) -> str:
+    for word, leading in reversed(leading_emotions(text)) if verbosity != "brief" else ():
+        names = ", ".join(word.emotions) if verbosity == "full" else leading
+        if names != text[word.start : word.end].lower():  # "joy (joy)" says nothing
+            text = f"{text[: word.end]} ({names}){text[word.end :]}"
+    return text

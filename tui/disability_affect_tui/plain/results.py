@@ -1,0 +1,100 @@
+"""Summaries, words and the deeper results, as sentences."""
+
+from collections.abc import Callable
+
+from disability_affect.analysis.audit import audit_table
+from disability_affect.analysis.care import FOLDED
+from disability_affect.analysis.concordance import MOST_IN_CONTEXT, in_context
+from disability_affect.analysis.differences import control_table, difference_table
+from disability_affect.analysis.heat_map import MEASURES, heat_map, heat_map_table
+from disability_affect.analysis.ranking import ranking_table
+from disability_affect.analysis.robustness import robustness_tables
+from disability_affect.analysis.selecting import real_and_models, workable
+from disability_affect.analysis.summary import summarise
+from disability_affect.analysis.tables import ResultTable
+from disability_affect.analysis.words import keyword_table, keywords
+from disability_affect.filters import Selection
+from disability_affect.jobs import Job
+from disability_affect.measures import EMOTIONS
+from disability_affect.text import count_of
+from disability_affect_tui.cli.terminal import shown_job
+from disability_affect_tui.cli.text_output import summaries_in_sentences
+from disability_affect_tui.plain.desk import Desk
+from disability_affect_tui.plain.dialogue import ask, choose, say
+from disability_affect_tui.speech import table_in_sentences
+
+_TERMS_A_SIDE, _HITS_A_SIDE = 10, 5
+
+
+def summary(desk: Desk, typed: str) -> None:
+    full = (desk.settings.changed("verbosity", typed) if typed else desk.settings).verbosity == "full"
+    summaries = [summarise(desk.study, item) for item in desk.view.summary_selections(desk.study)]
+    say(summaries_in_sentences(summaries, intervals=full), *(item.caveat for item in summaries))
+    say("" if full else "Type summary full for the 95% intervals.")
+
+
+def words(desk: Desk, typed: str) -> None:
+    emotion = choose("emotion", {name: name for name in EMOTIONS}, typed) if typed else None
+    left, right = _both_sides(desk)
+    with shown_job() as job, desk.study.reading_for(job):
+        while not (
+            so_far := keywords(desk.study, [left], [right], 2 * _TERMS_A_SIDE, emotion, seconds=3)
+        ).finished:
+            job.begin("Counting words", so_far.posts, so_far.posts_counted)
+    if not so_far.found:
+        say(keyword_table([], [left], [right]).note)
+    for side, sign in ((left, 1), (right, -1)):
+        found = [item for item in so_far.found[::sign] if sign * item.z > 0]
+        say(f"Most typical of {side.corpus.name}, with its count against the other side's:" if found else "")
+        first_weak = next((item for item in found if abs(item.z) < 1.96), None)
+        for item in found:
+            say("From here on they may be chance:" * (item is first_weak))
+            own, other = (item.count_a, item.count_b)[::sign]
+            z = f", z {abs(item.z):.1f}" * (desk.settings.verbosity == "full")
+            say(f"{item.term}, {own:,} against {other:,}{z}.")
+
+
+def context(desk: Desk, typed: str) -> None:
+    term = typed or ask("Word or phrase")
+    for selection in filter(None, desk.selections()):
+        hits = in_context(desk.study, selection, term)
+        more = " or more" * (len(hits) == MOST_IN_CONTEXT)
+        first = f" The first {_HITS_A_SIDE}:" * (len(hits) > _HITS_A_SIDE)
+        say(f"{selection.corpus.name}: {count_of(len(hits), 'time')}{more}.{first}")
+        for hit in hits[:_HITS_A_SIDE]:
+            # The outer words may be cut in half.
+            before, after = (
+                hit.before.partition(" ")[2] or hit.before,
+                hit.after.rpartition(" ")[0] or hit.after,
+            )
+            say(FOLDED if desk.is_folded(hit.post_key, hit.post_text) else f"{before}{hit.term}{after}")
+
+
+def deeper_results(desk: Desk, typed: str) -> None:
+    study, view = desk.study, desk.view
+
+    def compared() -> tuple[Selection, list[Selection]]:
+        return real_and_models(workable(study, view.summary_selections(study)))
+
+    def by_disability_and_activity(measure: str) -> list[ResultTable]:
+        selection = desk.page().selection
+        return [heat_map_table(selection, measure, heat_map(study, selection, measure))]
+
+    options: dict[str, Callable[[Job], list[ResultTable]] | None] = {
+        "gap between the two sides": lambda _: [difference_table(study, [_both_sides(desk)])],
+        "ranking of the models": lambda _: [ranking_table(study, *compared())],
+        "controls": lambda _: [control_table(study, view.summary_selections(study, True))],
+        "heat map of this side": None,
+        "robustness": lambda job: robustness_tables(study, *compared(), job),
+        "audit of formulaic output": lambda _: [audit_table(study, workable(study, _both_sides(desk)))],
+    }
+    if work := choose("result", options, typed):
+        with shown_job() as job, study.reading_for(job):
+            tables = work(job)
+    else:
+        tables = by_disability_and_activity(choose("measure", {name: name for name in MEASURES}))
+    say(*map(table_in_sentences, tables))
+
+
+def _both_sides(desk: Desk) -> tuple[Selection, Selection]:
+    return desk.page(0).selection, desk.page(1).selection
