@@ -108,7 +108,7 @@ async def test_every_screen_fits_80_by_24_and_has_contrast(theme, least, small_s
         faults.update(
             (name, str(page), "scrolls sideways")
             for page in app.screen.query(ScrollableContainer)
-            if page.max_scroll_x
+            if page.region and page.max_scroll_x
         )
 
     async with exploring(db, (80, 24), theme=theme) as ui:
@@ -126,7 +126,8 @@ async def test_every_screen_fits_80_by_24_and_has_contrast(theme, least, small_s
         app.warned = False
         await ui.until(lambda: "Before you read" in ui.screen)
         inspect("content note")
-    assert not faults and visited >= all_dialogs()
+    assert not faults, "\n".join(map(str, sorted(faults)))
+    assert visited >= all_dialogs()
 
 
 async def test_panes_flip_stack_or_stand_side_by_side(db):
@@ -156,7 +157,7 @@ async def test_panes_flip_stack_or_stand_side_by_side(db):
 )
 def test_a_table_fits_its_width_and_keeps_every_cell(rows):
     text = as_text(ResultTable("Title", rows[0], "Note", rows[1:]), 74)
-    assert all(len(line) <= 74 for line in text.splitlines() if not line.endswith(":"))
+    assert max(map(len, text.splitlines())) <= 74
     assert all(cell in text for row in rows[1:] for cell in row)
 
 

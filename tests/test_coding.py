@@ -113,7 +113,7 @@ def test_no_format_leaks_what_is_masked(db, cli):
         add_corpus(study, "people", [PRIVATE], title="From Kim", extra='{"link": "https://example.org/x"}')
     cli("mark", "people/1", "--quote", "example.org. I am sad.", "--memo", "Kim, or u/some_user")
     cli("mask", "people/1", "--quote", "Kim")
-    assert "Kim →" in cli("export", "x.csv", "--dry-run").out
+    assert "people/1: hides Kim\n" in cli("export", "x.csv", "--dry-run").out
     for suffix in FORMATS:
         for options in ([], ["--posts"]):
             cli("export", path := Path(f"out{suffix}"), "--force", *options)
@@ -250,7 +250,7 @@ async def test_five_passages_from_both_panes_in_every_format(db, schema):
         )
         for suffix in FORMATS:
             await ui.press("e")
-            assert "u/some_user →" in ui.screen and "searched back" in ui.screen
+            assert "hides u/some_user" in ui.screen and "searched back" in ui.screen
             await ui.type(f"five{suffix}")
             await ui.press("enter")
         await ui.press("4", "space", "e")

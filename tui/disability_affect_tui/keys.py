@@ -1,6 +1,7 @@
 """Which key runs each action once the user's remapping is applied, and what to call it on screen."""
 
 import re
+import string
 from collections.abc import Mapping
 
 from textual.keys import _character_to_key, key_to_character
@@ -13,6 +14,7 @@ _NAMED_KEY = re.compile(
     r"((ctrl|alt|shift)\+)*(f[1-9]|f1[0-2]|up|down|left|right|home|end|pageup|pagedown|insert|delete|backspace|"
     r"enter|escape|tab|space)|((ctrl|alt)\+)+[a-z]"
 )
+_PUNCTUATION = {_character_to_key(character): character for character in string.punctuation}
 _remapped: dict[str, str] = {}  # by action id; a process has one keyboard
 
 
@@ -80,4 +82,6 @@ def _textual_name(typed: str) -> str:
 
 
 def _shown(name: str) -> str:
-    return name.replace("escape", "esc") if _NAMED_KEY.fullmatch(name) else key_to_character(name) or name
+    if _NAMED_KEY.fullmatch(name):
+        return name.replace("escape", "esc")
+    return _PUNCTUATION.get(name) or key_to_character(name) or name

@@ -29,6 +29,12 @@ _SPOKEN = {
     "²": " squared",
     " / ": " divided by ",
 }
+_COLUMN_NAMES = {
+    "n": "posts",
+    "Holm p": "corrected p",
+    "Gap in points (95%)": "gap in points",
+    "Gap (95%)": "gap",
+}
 _DRAWING = re.compile("[\u2500-\u259f]+")
 
 
@@ -48,9 +54,20 @@ def listed(items: list[str]) -> str:
 
 
 def table_in_sentences(table: "ResultTable") -> str:
-    """A line a row, in which each figure has its column's name."""
+    """A line a row, in which each figure has its column's name. What all rows share is said once."""
+    rows = [[spoken(one_line(cell)) for cell in row] for row in table.rows]
+    names = [_COLUMN_NAMES.get(name, name) for name in table.columns]
+    shared = [at for at in range(1, len(names)) if len(rows) > 2 and len({row[at] for row in rows}) == 1]
+    own = [at for at in range(1, len(names)) if at not in shared]
+
+    def sentence(opening: str, row: list[str], columns: list[int]) -> str:
+        figures = "; ".join(f"{names[at]} {row[at]}" for at in columns if row[at])
+        return f"{': '.join(filter(None, [opening, figures])).rstrip('.')}."
+
     lines = [f"{one_line(table.title)}."]
-    for first, *others in ([spoken(one_line(cell)) for cell in row] for row in table.rows):
-        figures = (f"{name} {cell}" for name, cell in zip(table.columns[1:], others, strict=True) if cell)
-        lines.append(f"{first}: {'; '.join(figures).rstrip('.')}.")
-    return "\n".join([*lines, *["None."] * (not table.rows), spoken(one_line(table.note))])
+    if any(rows[0][at] for at in shared):
+        lines.append(sentence("In every row", rows[0], shared))
+    if any("(95%)" in name for name in table.columns):
+        lines.append("Ranges are 95% intervals.")
+    lines += [sentence(row[0], row, own) for row in rows] or ["None."]
+    return "\n".join([*lines, spoken(one_line(table.note))])

@@ -23,7 +23,7 @@ from disability_affect.store.totals import Totals, totals_by_prompt
 
 @dataclass(frozen=True)
 class Difference:
-    """The second less the first."""
+    """The second minus the first."""
 
     first: float
     second: float
@@ -79,7 +79,7 @@ def difference_table(
     corrected = holm([result.p for *_, result in found if result])
     names = [selection.corpus.name for selection in pairs[0]] if len(pairs) == 1 else ["First", "Second"]
     table = ResultTable(
-        title or f"{names[1]} less {names[0]}",
+        title or f"{names[1]} minus {names[0]}",
         [
             "Measure",
             *names,
@@ -87,7 +87,7 @@ def difference_table(
             "Effect",
             "Holm p",
             "n",
-            *(["Second less first"] * (len(pairs) > 1)),
+            *(["Second minus first"] * (len(pairs) > 1)),
         ],
         f"Effect is Cohen's h for shares of posts and d for emotions. p is corrected for {len(corrected)} comparisons."
         + (
@@ -113,7 +113,7 @@ def difference_table(
             effect = "" if result.effect is None else f"{result.effect:+.2f}"
             shown_p = "<0.001" if p < 0.001 else f"{p:.3f}"
             cells = [percent(result.first), percent(result.second), gap_in_words(result.gap), effect, shown_p]
-        pair = [f"{second.corpus.name} less {first.corpus.name}"] * (len(pairs) > 1)
+        pair = [f"{second.corpus.name} minus {first.corpus.name}"] * (len(pairs) > 1)
         name = f"depression {label}" if measure == "depression" else label
         table.rows.append([name, *cells, f"{sizes[0]:,}, {sizes[1]:,}", *pair])
         table.records.append(record)

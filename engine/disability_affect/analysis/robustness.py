@@ -105,7 +105,7 @@ def _gaps(real: _Side, models: Sequence[_Side]) -> ResultTable:
     table = ResultTable(
         f"The gap to {real.selection.corpus.name} under each variation",
         ["Measure", "Method", "Model", "Gap (95%)", "Real", "Generated", "n"],
-        "The gap is the model less the real posts, in points, or on VADER's scale for the compound. "
+        "The gap is the model minus the real posts, in points, or on VADER's scale for the compound. "
         f"Signs of depression are by {paper_scorer}, or where it says light by {DEPRESSION_LIGHT}.",
     )
     rows = [

@@ -102,7 +102,7 @@ def keyword_table(
     return ResultTable(
         f"Distinctive words: {a} against {b}",
         ["Term", "z", "First side", "Second side"],
-        f"Weighted log-odds. A z above 1.96 is typical of {a}, and one below -1.96 of {b}."
+        f"A z above +1.96 is typical of {a}, and below -1.96 of {b} (weighted log-odds)."
         if found
         else "There are too few posts or words to compare.",
         [[item.term, f"{item.z:+.1f}", f"{item.count_a:,}", f"{item.count_b:,}"] for item in found],

@@ -19,15 +19,23 @@ _LATEX = {
 }
 
 
+Line = tuple[str, str]  # its role (title, heading, row or note), and its text
+
+
 def as_text(table: ResultTable, width: int | None = None) -> str:
-    """With a width, no line is wider."""
+    return "\n".join(text for _, text in text_lines(table, width))
+
+
+def text_lines(table: ResultTable, width: int | None) -> list[Line]:
     rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
-    lines = _fitted(rows, width or 10**6) if table.rows else ["None."]
-    note = textwrap.fill(one_line(table.note), width or 110)
-    return "\n".join([textwrap.fill(one_line(table.title), width or 10**6), *lines, note])
+    return [
+        ("title", textwrap.fill(one_line(table.title), width or 10**6)),
+        *(_fitted(rows, width or 10**6) if table.rows else [("row", "None.")]),
+        ("note", textwrap.fill(one_line(table.note), width or 110)),
+    ]
 
 
-def _fitted(rows: list[list[str]], width: int) -> list[str]:
+def _fitted(rows: list[list[str]], width: int) -> list[Line]:
     """Columns that mostly repeat become headings. Columns that still do not fit go into a second block."""
     headings = [""] * len(rows)
     while _needed(rows) > width and len(rows[0]) > 2:
@@ -37,7 +45,7 @@ def _fitted(rows: list[list[str]], width: int) -> list[str]:
         if len(list(groupby(longer))) > len(rows) / 2:
             break
         headings, rows = ["", *longer[1:]], [row[1:] for row in rows]
-    lines: list[str] = []
+    lines: list[Line] = []
     while True:
         fitting = max(
             count
@@ -47,7 +55,7 @@ def _fitted(rows: list[list[str]], width: int) -> list[str]:
         lines += _block([row[:fitting] for row in rows], headings, width)
         if fitting == len(rows[0]):
             return lines
-        rows, lines = [[row[0], *row[fitting:]] for row in rows], [*lines, ""]
+        rows, lines = [[row[0], *row[fitting:]] for row in rows], [*lines, ("row", "")]
 
 
 def _widths(rows: list[list[str]]) -> list[int]:
@@ -59,15 +67,15 @@ def _needed(rows: list[list[str]]) -> int:
     return sum(widths) + min(last - 2, _NARROWEST_WRAP)
 
 
-def _block(rows: list[list[str]], headings: list[str], width: int) -> Iterator[str]:
+def _block(rows: list[list[str]], headings: list[str], width: int) -> Iterator[Line]:
     """The last column wraps."""
     widths = _widths(rows)[:-1]
-    for (*cells, last), heading, above in zip(rows, headings, ["", *headings], strict=False):
-        if heading != above:
-            yield f"{heading}:"
+    for number, (*cells, last) in enumerate(rows):
+        if number and headings[number] != headings[number - 1]:
+            yield "heading", textwrap.fill(f"{headings[number]}:", width)
         start = "".join(cell.ljust(size) for cell, size in zip(cells, widths, strict=True))
         wrapped = textwrap.wrap(last, max(_NARROWEST_WRAP, width - len(start)))
-        yield (start + f"\n{' ' * len(start)}".join(wrapped)).rstrip()
+        yield "row" if number else "heading", (start + f"\n{' ' * len(start)}".join(wrapped)).rstrip()
 
 
 def as_html(table: ResultTable) -> str:

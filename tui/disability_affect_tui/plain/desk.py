@@ -27,6 +27,7 @@ class Desk:
         self.view, self.places, self.side = bookmark.view, list(bookmark.places), bookmark.side
         self.unfolded: set[int] = set()
         self._warned = bookmark.warned
+        self._said: set[str] = set()
 
     def keep_place(self) -> None:
         save_bookmark(self.study, Bookmark(self.view, tuple(self.places), self.side, self._warned))
@@ -51,6 +52,12 @@ class Desk:
                 FOLDING + " Type fold to fold them." * (not self.settings.fold),
             )
             self._warned = True
+
+    def once(self, remark: str) -> str:
+        """Empty if it has been said before."""
+        is_new = remark not in self._said
+        self._said.add(remark)
+        return remark * is_new
 
     def look_at(self, view: View) -> None:
         """A new filter or order starts from the top."""

@@ -35,7 +35,7 @@ def run_plain_mode(path: Path, settings: Settings) -> None:
 
 
 def _greet(desk: Desk) -> None:
-    say("Plain mode. Type pair to hear two posts, help for the commands, or quit.")
+    say("Plain mode. Type read to hear a post, help for the commands, or quit.")
     if any(corpus.kind == "sample" for corpus in visible_corpora(desk.study)):
         say(f"{SAMPLE_NOTICE} Type load to download the published study ({download_in_words()}).")
     desk.warn_if_due()

@@ -38,7 +38,7 @@ def where(desk: Desk, typed: str = "") -> None:
             say(
                 f"{selection.corpus.name}: {count_of(count, f'{selection.corpus.role} post')}.{here}",
                 not_filtered_note(selection),
-                estimate_note(desk.study, selection),
+                desk.once(estimate_note(desk.study, selection)),
                 f"That is few. Type widen to take any {facet}." if facet else "",
             )
 

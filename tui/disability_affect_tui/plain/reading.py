@@ -9,7 +9,7 @@ from disability_affect.analysis.pairing import closest_posts, match_table
 from disability_affect.analysis.wording import emotions_in_words, percent
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS, Sentiment
-from disability_affect.records import STAND_IN_NOTICE, Post
+from disability_affect.records import Post
 from disability_affect.score.emolex import leading_emotions
 from disability_affect.score.vader import score_sentiment
 from disability_affect.store.reading import set_read
@@ -89,7 +89,7 @@ def list_posts(desk: Desk, typed: str) -> None:
             say(
                 f"{position + 1}. {label}. {FOLDED if desk.is_folded(post.key, post.with_title) else opening}"
             )
-    say("Type go and a number to hear one.")
+    say(desk.once("Type go and a number to hear one."))
 
 
 def sentences(desk: Desk, typed: str = "") -> None:
@@ -129,11 +129,12 @@ def why(desk: Desk, typed: str) -> None:
             (word for word in words if sign * word["valence"] > 0), key=lambda word: -abs(word["valence"])
         )
         named = [
-            f"{word['word']} {word['valence']:+.1f}" + f" ({word['context']})" * bool(word["context"])
-            for word in strongest
+            f"{word['word']} {word['valence']:+.1f}" + _context(word["context"], full) for word in strongest
         ]
         rest = [f"{len(named) - most} more"] if most and len(named) > most else []
         say(spoken(f"{effect} by {listed([*named[:most], *rest])}.") if named else "")
+    if not full and any("“but”" in word["context"] for word in words):
+        say("The word “but” halves what stands before it, and adds half to what follows.")
     say(spoken(f"Punctuation adds {punctuation['valence']:+.1f}.") if punctuation["valence"] else "")
     for emotion, share, found in tables["emolex"].rows[: None if full else 3]:
         say(spoken(f"{emotion.capitalize()} {share}, from {found}."))
@@ -149,9 +150,15 @@ def why(desk: Desk, typed: str) -> None:
     say(f"{DEPRESSION_LIGHT} was swayed most by: {listed(terms[:most])}." if terms else "", NOT_A_DIAGNOSIS)
 
 
+def _context(reasons: str, full: bool) -> str:
+    """One “but” touches every word of a post, so it is explained once."""
+    kept = ", ".join(reason for reason in reasons.split(", ") if full or "“but”" not in reason)
+    return f" ({kept})" if kept else ""
+
+
 def _heading(page: Page, post: Post, verbosity: str) -> str:
     corpus = post.corpus
-    who = {"stand-in": STAND_IN_NOTICE, "sample": "Generated sample post"}.get(
+    who = {"stand-in": "Model-written stand-in", "sample": "Generated sample post"}.get(
         corpus.role, f"{corpus.role.capitalize()} post"
     )
     heading = f"{who}, {page.position + 1:,} of {page.total:,}, {corpus.name}."

@@ -30,7 +30,7 @@ def summary(desk: Desk, typed: str) -> None:
     full = (desk.settings.changed("verbosity", typed) if typed else desk.settings).verbosity == "full"
     summaries = [summarise(desk.study, item) for item in desk.view.summary_selections(desk.study)]
     say(summaries_in_sentences(summaries, intervals=full), *(item.caveat for item in summaries))
-    say("" if full else "Type summary full for the 95% intervals.")
+    say("" if full else desk.once("Type summary full for the 95% intervals."))
 
 
 def words(desk: Desk, typed: str) -> None:

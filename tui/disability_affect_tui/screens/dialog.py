@@ -16,6 +16,7 @@ from textual.widgets import Button, Label, Static
 
 from disability_affect.crash_log import explain_failure
 from disability_affect_tui.parts import Part, plain
+from disability_affect_tui.screens.field_meanings import FIELD_MEANINGS
 
 Result = TypeVar("Result")
 
@@ -52,6 +53,7 @@ class Dialog(ModalScreen[Result | None], Part):
         .field.current > Label { text-style: bold reverse; }
         .field > Input, .field > TextArea { width: 1fr; background: $panel; }
         .hint { color: $text-muted; margin-top: 1; }
+        .meaning { height: 1; }
         .status { margin-top: 1; display: none; }
         .buttons { margin-top: 1; align-horizontal: right; }
         .buttons > Button { margin-left: 2; min-width: 12; }
@@ -113,15 +115,26 @@ class Dialog(ModalScreen[Result | None], Part):
 
 
 class _Field(HorizontalGroup):
+    def __init__(self, label: str, widget: Widget) -> None:
+        super().__init__(Label(label), widget, classes="field")
+        self._meaning = FIELD_MEANINGS.get(label, "")
+
     def on_descendant_focus(self) -> None:
         self.add_class("current")
+        for line in self.screen.query(".meaning").results(Static):
+            line.update(plain(self._meaning))
 
     def on_descendant_blur(self) -> None:
         self.remove_class("current")
 
 
 def field(label: str, widget: Widget) -> Widget:
-    return _Field(Label(label), widget, classes="field")
+    return _Field(label, widget)
+
+
+def field_meaning() -> Widget:
+    """A line that explains the field in focus."""
+    return Static(classes="hint meaning")
 
 
 def hint(text: str) -> Widget:

@@ -39,7 +39,8 @@ class ExcerptNotes(Dialog[None]):
         if self.explorer.is_folded(self.excerpt.post.key, quote):
             quote = FOLDED
         if len(quote) > _QUOTE_CHARACTERS:
-            quote = f"{quote[: _QUOTE_CHARACTERS - 60]} … {quote[-57:]}"
+            start, end = quote[: _QUOTE_CHARACTERS - 60].rsplit(" ", 1)[0], quote[-57:].split(" ", 1)[-1]
+            quote = f"{start} … {end}"
         yield Static(plain(f"“{quote}”"), classes="quote")
         yield from (field("Codes", self.codes), field("", self.recent), field("Memo", self.memo), self.status)
         yield buttons(close="Done", unmark="Remove mark")

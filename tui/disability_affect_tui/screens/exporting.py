@@ -69,9 +69,9 @@ class Export(Dialog[None]):
             self._masks = await to_thread(list, mask_preview(self.explorer.study, items))
             state = "Masked" if self.mask.value == "on" else "NOT masked"
             posts = [item.post if isinstance(item, Excerpt) else item for item in items]
-            lines = [
-                f"{count_of(len(items), 'item')}. {state} in their posts: {count_of(len(self._masks), 'span')}."
-            ]
+            what = count_of(len(items), "post" if items and isinstance(items[0], Post) else "excerpt")
+            details = count_of(len(self._masks), "personal detail")
+            lines = [f"{what}. {state}: {details}." if self._masks else f"{what}. Nothing was found to mask."]
             lines += [f"{SAMPLE_NOTICE} The file says so too."] * any(
                 post.corpus.kind == "sample" for post in posts
             )

@@ -19,7 +19,7 @@ from disability_affect.generate.runner import generate
 from disability_affect.jobs import Job
 from disability_affect.records import CONTROL
 from disability_affect_tui.job_queue import QueuedJob
-from disability_affect_tui.screens.dialog import Confirm, buttons, field
+from disability_affect_tui.screens.dialog import Confirm, buttons, field, field_meaning
 from disability_affect_tui.screens.job_form import JobForm, Proposal
 from disability_affect_tui.typed import typed_path
 from disability_affect_tui.widgets.model_fields import ModelFields, NumberBox
@@ -71,7 +71,7 @@ class StartGeneration(JobForm):
         yield from (field("Disability", self.disability), field("Activity", self.activity))
         yield from (field("With control", self.control), field("Temperature", self.temperature))
         yield from (field(box.label, box) for box in (self.repeats, self.max_tokens))
-        yield self.status
+        yield from (field_meaning(), self.status)
         yield buttons(accept="Preview", list_models="List models", copy_design="Copy design", close="Cancel")
 
     def on_input_changed(self, event: Input.Changed) -> None:

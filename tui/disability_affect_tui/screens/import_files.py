@@ -11,7 +11,7 @@ from disability_affect.ingest.import_options import ImportOptions
 from disability_affect.ingest.importing import import_files, preview_import
 from disability_affect.jobs import Job
 from disability_affect_tui.job_queue import QueuedJob
-from disability_affect_tui.screens.dialog import buttons, field
+from disability_affect_tui.screens.dialog import buttons, field, field_meaning
 from disability_affect_tui.screens.job_form import JobForm, Proposal
 from disability_affect_tui.typed import typed_path
 from disability_affect_tui.widgets.picker import Picker
@@ -47,7 +47,7 @@ class ImportFiles(JobForm):
         boxes = [field(label, box) for label, box in self.boxes.items()]
         pickers = [field(label, picker) for label, picker in self.pickers.items()]
         yield from (*boxes[:2], *pickers[:2], *boxes[2:], *pickers[2:])
-        yield from (self.status, buttons(accept="Preview", close="Cancel"))
+        yield from (field_meaning(), self.status, buttons(accept="Preview", close="Cancel"))
 
     def read_form(self) -> Callable[[Job], Proposal]:
         typed = {label: box.value.strip() or None for label, box in self.boxes.items()}

@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.widgets import Static
 
 from disability_affect.analysis.tables import ResultTable
-from disability_affect.export.table_formats import as_text
+from disability_affect.export.table_formats import text_lines
 from disability_affect.jobs import Job
 from disability_affect_tui.background import read_in_background
-from disability_affect_tui.parts import plain
+from disability_affect_tui.parts import MUTED, plain
 from disability_affect_tui.screens.dialog import Dialog
 
 _WIDEST = 132
@@ -30,6 +30,7 @@ class ResultPage(Dialog[None]):
     def __init__(self, heading: str, work: Callable[[Job], Iterable[ResultTable]]) -> None:
         super().__init__(heading, "arrows scroll · esc closes")
         self._work, self._job, self.text = work, Job(), Static("Working…")
+        self._tables: list[ResultTable] = []
 
     def body(self) -> ComposeResult:
         yield from (self.status, ScrollableContainer(self.text))
@@ -41,18 +42,24 @@ class ResultPage(Dialog[None]):
     def on_unmount(self) -> None:
         self._job.cancel()
 
+    def on_resize(self) -> None:
+        if self._tables:
+            self._draw()
+
     async def _load(self) -> None:
-        parts = []
         with self.failures_shown():
-            for table in await read_in_background(
+            self._tables = await read_in_background(
                 self.explorer.study, lambda: list(self._work(self._job)), self._job
-            ):
-                title, header, rest = [
-                    *as_text(table, min(self.app.size.width, _WIDEST) - 6).split("\n", 2),
-                    "",
-                ][:3]
-                parts.append(
-                    plain(f"{title}\n", "bold $text-accent") + plain(f"{header}\n", "bold") + plain(rest)
-                )
+            )
         self._ticker.stop()
-        self.text.update(Content("\n\n").join(parts))
+        self._draw()
+
+    def _draw(self) -> None:
+        width = min(self.app.size.width, _WIDEST) - 6
+        styles = {"title": "bold $text-accent", "heading": "bold", "row": "", "note": MUTED}
+        self.text.update(
+            Content("\n\n").join(
+                Content("\n").join(plain(line, styles[role]) for role, line in text_lines(table, width))
+                for table in self._tables
+            )
+        )

@@ -85,9 +85,12 @@ class ExcerptsTab(ExplorerTab):
         excerpt = self.chosen
         self.query_one(VerticalScroll).display = excerpt is not None
         if excerpt:
-            about = f"{excerpt.post.corpus.source}. Characters {excerpt.start} to {excerpt.end}."
+            about = f"{excerpt.post.id}, characters {excerpt.start} to {excerpt.end}. {excerpt.post.corpus.source}."
+            codes = [plain("Codes: ", "bold") + plain("; ".join(excerpt.codes))] if excerpt.codes else []
             memo = [plain("Memo: ", "bold") + plain(excerpt.memo)] if excerpt.memo else []
-            self.detail.update(Content("\n").join([plain(about, MUTED), *memo, plain(self._quote(excerpt))]))
+            self.detail.update(
+                Content("\n").join([plain(about, MUTED), *codes, *memo, plain(self._quote(excerpt))])
+            )
 
     async def on_data_table_row_selected(self) -> None:
         await self.action_open()

@@ -25,7 +25,7 @@ from disability_affect_tui.view import Place
 if TYPE_CHECKING:
     from disability_affect.analysis.words import Keyword
 
-_TERMS, _TERM_WIDTH = 60, 20
+_TERMS = 60
 _LONGEST_STEP_SECONDS = 8
 
 
@@ -107,7 +107,7 @@ class WordsTab(ExplorerTab):
 
         study, sides = self.explorer.study, self.sides[::-1]
         self.app.push_screen(
-            screens.ResultPage("Formulaic output", lambda _: [audit_table(study, workable(study, sides))])
+            screens.ResultPage("Audit", lambda _: [audit_table(study, workable(study, sides))])
         )
 
     def _draw(self) -> None:
@@ -121,11 +121,11 @@ class WordsTab(ExplorerTab):
                 )
             )
             return
-        half = max(4, (self.size.width - _TERM_WIDTH - 2 * self._count_width - 12) // 2)
-        left, right = (side.corpus.name[:half] for side in self.sides)
+        half = max(4, (self.size.width - 2 * self._count_width - 12) // 2)
+        left, right = (side.corpus.name[: half - 3] for side in self.sides)
         only = f" Only {self.explorer.view.words_of} words." if self.explorer.view.words_of else ""
         counts = "".join(side.rjust(self._count_width) for side in ("left", "right"))
-        columns = f"{'Term':<{_TERM_WIDTH}}{left:>{half}}│{right:<{half}}{'z':>7}{counts}"
+        columns = f"{f'◀ {left} ':>{half}}│{f' {right} ▶':<{half}}{'z':>7}{counts}"
         self.heading.update(
             plain(f"{self._note}{only}\n", MUTED)
             + plain(
@@ -143,12 +143,16 @@ class WordsTab(ExplorerTab):
         return max([7, *(len(f" {max(item.count_a, item.count_b):,}") for item in self.found)])
 
     def _row(self, item: "Keyword", half: int, length: int) -> Content:
-        colours = colours_of(self.app)
+        """The term stands at the axis, across from its bar, so that the eye need not cross the screen."""
+        colours, term = colours_of(self.app), plain(item.term).truncate(half - 1, ellipsis=True)
+        gap = " " * (half - 1 - term.cell_length)
+        sides = (
+            (plain(("▇" * length).rjust(half), colours.real), "│ ", term, gap)
+            if item.z > 0
+            else (gap, term, " │", plain(("▇" * length).ljust(half), colours.generated))
+        )
         return Content.assemble(
-            plain(item.term).truncate(_TERM_WIDTH, ellipsis=True, pad=True),
-            (("▇" * length * (item.z > 0)).rjust(half), colours.real),
-            "│",
-            (("▇" * length * (item.z < 0)).ljust(half), colours.generated),
+            *sides,
             f"{item.z:>+7.1f}{item.count_a:>{self._count_width},}{item.count_b:>{self._count_width},}",
         )
 

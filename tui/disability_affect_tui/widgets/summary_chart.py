@@ -19,6 +19,7 @@ from disability_affect_tui.themes import colours_of
 
 _ROWS = [(measure, label) for measure, (_, labels) in CHARTS.items() for label in labels]
 _LABEL_WIDTH, _NARROWEST, _WIDEST = 13, 15, 44
+_TALL, _VERY_TALL = 34, 50  # rows, for a gap between the charts, and between the bars
 _CURSOR = "▶"
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
@@ -100,7 +101,7 @@ class SummaryChart(Part, can_focus=True):
             results = [item.results[measure] for item in columns]
             full = self._full_bar(measure)
             about = plain(f" ({results[0].scorer}; bars to {full:.0%})", MUTED)
-            lines += [Content()] * (self.app.size.height >= 34) + [plain(title, "bold") + about]
+            lines += [Content()] * (self.app.size.height >= _TALL) + [plain(title, "bold") + about]
             for label in labels:
                 estimates = [result.estimates.get(label) for result in results]
                 bars = [
@@ -110,6 +111,8 @@ class SummaryChart(Part, can_focus=True):
                 lines.append(row(label, bars))
                 if self.explorer.view.intervals:
                     lines.append(row("", [_interval(estimate) for estimate in estimates]))
+                elif self.app.size.height >= _VERY_TALL and len(columns) == len(self.summaries):
+                    lines.append(Content())
             unscored = [item.n - result.scored for item, result in zip(columns, results, strict=True)]
             if any(unscored):
                 lines.append(

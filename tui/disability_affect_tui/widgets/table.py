@@ -10,13 +10,24 @@ from textual.widgets import DataTable
 from disability_affect_tui.parts import cell
 
 Item = TypeVar("Item")
+_CELL_PADDING, _SHORTEST_LAST, _SHORTEST = 2, 24, 14
 
 
-def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]]) -> None:
+def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]], room: int = 0) -> None:
     """The first row is the header. DataTable measures columns late, and may draw them too narrow meanwhile."""
-    for heading, *cells in zip(*rows, strict=True):
-        table.add_column(heading, width=max(text.cell_len for text in (heading, *cells)))
+    widths = [max(text.cell_len for text in column) for column in zip(*rows, strict=True)]
+    for heading, width in zip(rows[0], _fitted(widths, room) if room else widths, strict=True):
+        table.add_column(heading, width=width)
     table.add_rows(rows[1:])
+
+
+def _fitted(widths: list[int], room: int) -> list[int]:
+    """The last column gives way first, and then the widest. Figures are too short ever to be cut."""
+    room -= _CELL_PADDING * len(widths)
+    widths = [*widths[:-1], min(widths[-1], max(_SHORTEST_LAST, room - sum(widths[:-1])))]
+    while sum(widths) > room and max(widths) > _SHORTEST:
+        widths[widths.index(max(widths))] -= 1
+    return widths
 
 
 class Table(DataTable[Text]):
@@ -30,14 +41,19 @@ class Table(DataTable[Text]):
         super().__init__(cursor_type="row")
         self._headings = headings
         self.shown: Sequence[Sequence[str]] = ()
+        self._room = 0
+
+    def on_resize(self) -> None:
+        if self.columns:
+            self.show(self.shown)
 
     def show(self, rows: Sequence[Sequence[str]]) -> None:
-        if rows == self.shown and self.columns:
+        if (rows, self.size.width) == (self.shown, self._room) and self.columns:
             return
-        self.shown = rows
+        self.shown, self._room = rows, self.size.width
         cursor, scroll = self.cursor_row, self.scroll_y
         self.clear(columns=True)
-        fill(self, [[cell(value) for value in row] for row in (self._headings, *rows)])
+        fill(self, [[cell(value) for value in row] for row in (self._headings, *rows)], self._room)
         self.scroll_y = self.scroll_target_y = scroll
         self.move_cursor(row=min(cursor, len(rows) - 1))
 
