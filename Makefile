@@ -1,15 +1,18 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+INSTALL = $(BIN)/python -m pip install $(PIP_FLAGS) --constraint constraints.txt --editable
 # pip does this for every package but an editable one, and it shortens the first start.
 COMPILE := $(BIN)/python -m compileall -q engine tui
 BENCHMARKS ?= scorers import explorer deproberta generation views
 
-.PHONY: run test test-models test-gptq lint screenshots bench
+.PHONY: run plain test test-models test-gptq lint screenshots bench
 
 run: $(VENV)/.installed
 	@$(BIN)/disability-affect-tui
+
+plain: $(VENV)/.installed
+	@$(BIN)/disability-affect-tui --plain
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal
@@ -40,8 +43,12 @@ $(BIN)/python:
 		"Python 3.11 or newer is needed. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV) || { rm -rf $(VENV); exit 1; }
 
+# A screen reader would read out every line that pip prints.
+plain: PIP_FLAGS := --quiet --progress-bar off
+
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[models]'
+	@echo 'Installing. This takes a few minutes, the first time only.'
+	@$(INSTALL) '.[models]'
 	@$(COMPILE)
 	@touch $@
 

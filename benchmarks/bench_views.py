@@ -46,5 +46,5 @@ async def main(paper: Path) -> None:
 
 
 if "DISABILITY_AFFECT_TEST_DATA" not in os.environ:
-    sys.exit("Set DISABILITY_AFFECT_TEST_DATA: see docs/development.md.")
+    sys.exit("Set DISABILITY_AFFECT_TEST_DATA: see docs/architecture.md.")
 asyncio.run(main(Path(os.environ["DISABILITY_AFFECT_TEST_DATA"], "paper")))

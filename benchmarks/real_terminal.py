@@ -40,9 +40,13 @@ class Terminal:
         self.hang_up()
 
     @property
+    def raw(self) -> str:
+        """All output since the last key."""
+        return self._drawn.decode(errors="replace")
+
+    @property
     def drawn(self) -> str:
-        """All text since the last key."""
-        return _ESCAPE.sub("", self._drawn.decode(errors="replace"))
+        return _ESCAPE.sub("", self.raw)
 
     def send(self, keys: str) -> Self:
         self.rest(0)

@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 from pathlib import Path
@@ -12,7 +13,7 @@ from disability_affect.jobs import Job
 from disability_affect.store.opening import open_study
 from disability_affect_tui.cli.main import main
 from mock_servers import mock_server
-from support import Outcome
+from support import Outcome, serving
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -42,7 +43,7 @@ def shared_data(pytestconfig):
     path = pytestconfig.invocation_params.dir / (folder or "")
     if not folder or not (path / "paper").is_dir():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Needs the published data: set DISABILITY_AFFECT_TEST_DATA (see docs/development.md).")
+        stop("Needs the published data: set DISABILITY_AFFECT_TEST_DATA (see docs/architecture.md).")
     return path
 
 
@@ -52,6 +53,13 @@ def published_once(shared_data, tmp_path_factory):
     with open_study(path) as study:
         import_paper(study, fetch_paper(shared_data / "paper", Job()), Job())
     return path
+
+
+@pytest.fixture
+def paper_mirror(shared_data, monkeypatch):
+    with serving(shared_data / "paper") as url:
+        monkeypatch.setenv("DISABILITY_AFFECT_PAPER_URL", url)
+        yield
 
 
 @pytest.fixture
@@ -81,6 +89,19 @@ def cli(db, capsys):
         assert (ended.value.code or 0) == status, outcome.err
         assert "Something unexpected" not in outcome.err
         return outcome
+
+    return run
+
+
+@pytest.fixture
+def plain(cli, monkeypatch):
+    """Plain mode, given lines as through a pipe. It returns all that was said."""
+
+    def run(*lines, status=0):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        said = cli("--plain", status=status).out
+        assert "Something unexpected" not in said
+        return said
 
     return run
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import threading
 import time
 from contextlib import asynccontextmanager, contextmanager
@@ -18,6 +19,7 @@ from disability_affect_tui.app import Explorer
 from disability_affect_tui.bookmarks import Bookmark, load_bookmark
 from disability_affect_tui.settings import Settings, load_settings
 
+PROGRAM = [sys.executable, "-m", "disability_affect_tui"]
 AWKWARD = "[deleted] [/b] \x1b[31m\x9b2J happy 👩‍🦯❤️ שלום \u202eİ lonely\r\n=1+1 \x00 漢字 afraid"
 
 
@@ -80,6 +82,15 @@ def loopback(handler):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def serving(folder):
+    class Files(QuietHandler):
+        def do_GET(self):
+            file = folder / self.path.lstrip("/")
+            self.reply(*((200, file.read_bytes()) if file.exists() else (404, b"")))
+
+    return loopback(Files)
 
 
 class Driver:

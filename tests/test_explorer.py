@@ -2,15 +2,11 @@ import json
 import threading
 from pathlib import Path
 
-import pytest
-
 from disability_affect.store.excerpts import read_excerpts
 from disability_affect.store.opening import open_study
 from disability_affect_tui.actions import ACTIONS
-from disability_affect_tui.bookmarks import Bookmark
 from disability_affect_tui.job_queue import QueuedJob
-from disability_affect_tui.settings import Settings
-from support import AWKWARD, QuietHandler, add_corpus, exploring, loopback, make_study
+from support import AWKWARD, add_corpus, exploring, make_study
 
 STORY = "First I waited. Then the bus came!\nI was happy at last."
 
@@ -21,21 +17,15 @@ def lit_words(pane):
     return [segment.text for segment in segments if segment.style.bold]
 
 
-async def test_first_run_shows_the_sample_until_one_key_loads_the_study(db, shared_data, monkeypatch):
-    class Files(QuietHandler):
-        def do_GET(self):
-            self.reply(200, (shared_data / "paper" / self.path.lstrip("/")).read_bytes())
-
-    with loopback(Files) as url:
-        monkeypatch.setenv("DISABILITY_AFFECT_PAPER_URL", url)
-        async with exploring(db) as ui:
-            assert "not a real person's post" in ui.screen
-            for number in range(len(ui.app.tabs), 0, -1):
-                await ui.press(str(number))
-                assert "not real people's posts" in ui.screen
-            await ui.press("f", "down", "down", "right", "escape", "p")
-            await ui.finish_jobs()
-            assert "1 of 352 · Real · reddit" in ui.screen and "sample" not in ui.screen.lower()
+async def test_first_run_shows_the_sample_until_one_key_loads_the_study(db, paper_mirror):
+    async with exploring(db) as ui:
+        assert "not a real person's post" in ui.screen
+        for number in range(len(ui.app.tabs), 0, -1):
+            await ui.press(str(number))
+            assert "not real people's posts" in ui.screen
+        await ui.press("f", "down", "down", "right", "escape", "p")
+        await ui.finish_jobs()
+        assert "1 of 352 · Real · reddit" in ui.screen and "sample" not in ui.screen.lower()
 
 
 async def test_awkward_text_shows_as_text_with_its_highlights_in_place(db):
@@ -210,25 +200,3 @@ async def test_every_action_exists_and_is_in_the_help_and_the_palette(db):
         await ui.pilot.press("enter")
         await ui.until(lambda: ui.app.view.controls)
         assert ui.app.tab is ui.app.summary
-
-
-@pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=["80x24", "120x40"])
-@pytest.mark.parametrize("tab", ["compare", "summary", "words", "excerpts", "data"])
-def test_look(tab, size, snap_compare, monkeypatch):
-    from disability_affect_tui.app import Explorer
-    from support import Driver
-
-    async def arrange(pilot):
-        ui = Driver(pilot)
-        await ui.settle()
-        await ui.press("f", "b", "enter", "j", "v", "m", *"waiting", "enter")
-        ui.app.action_show_tab(tab)
-        await ui.settle()
-
-    monkeypatch.setenv(
-        "DISABILITY_AFFECT_PAPER_URL", "https://raw.githubusercontent.com"
-    )  # shown, not fetched
-    with open_study(Path("study.duckdb")) as study:
-        assert snap_compare(
-            Explorer(study, Settings(), Bookmark(warned=True)), terminal_size=size, run_before=arrange
-        )

@@ -19,9 +19,8 @@ from disability_affect.store.excerpts import read_excerpts
 from disability_affect.store.opening import open_study
 from disability_affect.store.scores import scored_counts
 from seeded_posts import seeded_posts
-from support import add_corpus, exploring, make_study
+from support import PROGRAM, add_corpus, exploring, make_study
 
-PROGRAM = [sys.executable, "-m", "disability_affect_tui"]
 # It reports its progress four times a second.
 EAGER_PROGRAM = [
     sys.executable,

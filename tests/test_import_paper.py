@@ -8,7 +8,7 @@ from disability_affect.ingest.paper_files import fetch_paper
 from disability_affect.ingest.paper_manifest import manifest
 from disability_affect.jobs import Cancelled, Job
 from disability_affect.store.corpora import all_corpora
-from support import QuietHandler, loopback, make_study
+from support import QuietHandler, loopback, make_study, serving
 
 ONE_FILE = "DatasetsGenerated/gpt4omini_generated.csv"
 
@@ -25,12 +25,7 @@ def copy(shared_data, tmp_path):
 
 @pytest.fixture
 def served(copy, monkeypatch):
-    class Files(QuietHandler):
-        def do_GET(self):
-            file = copy / self.path.lstrip("/")
-            self.reply(*((200, file.read_bytes()) if file.exists() else (404, b"")))
-
-    with loopback(Files) as url:
+    with serving(copy) as url:
         monkeypatch.setenv("DISABILITY_AFFECT_PAPER_URL", url)
         yield copy
 

@@ -1,7 +1,11 @@
 """Figures and tables worded for the ear. A screen reader skips or spells out most symbols."""
 
 import re
-from typing import TYPE_CHECKING
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, TextIO
 
 from disability_affect.text import one_line
 
@@ -9,6 +13,7 @@ if TYPE_CHECKING:
     from disability_affect.analysis.tables import ResultTable
 
 _SPOKEN = {
+    r"(?<![\w.])[+-]0\.0+(?!\d)": "0",
     r"(?<![\w.])\+(?=\d)": "plus ",
     r"(?<![\w.])-(?=\d)": "minus ",
     r"(?<=\d)\.0%": "%",
@@ -44,9 +49,22 @@ def spoken(text: str) -> str:
     return text
 
 
-def without_drawing(text: str) -> str:
-    """A few posts are decorated with lines and blocks, which would be named one by one."""
-    return _DRAWING.sub(" ", text)
+class _WithoutDrawing:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        return self._stream.write(_DRAWING.sub(" ", text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def output_without_drawing() -> Iterator[None]:
+    """Some posts are decorated with lines and blocks, which would be named one by one. JSON escapes them."""
+    with redirect_stdout(_WithoutDrawing(sys.stdout)), redirect_stderr(_WithoutDrawing(sys.stderr)):
+        yield
 
 
 def listed(items: list[str]) -> str:
@@ -57,8 +75,9 @@ def table_in_sentences(table: "ResultTable") -> str:
     """A line a row, in which each figure has its column's name. What all rows share is said once."""
     rows = [[spoken(one_line(cell)) for cell in row] for row in table.rows]
     names = [_COLUMN_NAMES.get(name, name) for name in table.columns]
-    shared = [at for at in range(1, len(names)) if len(rows) > 2 and len({row[at] for row in rows}) == 1]
-    own = [at for at in range(1, len(names)) if at not in shared]
+    others = range(1, len(names) - table.grouped_by_last)
+    shared = [at for at in others if len(rows) > 2 and len({row[at] for row in rows}) == 1]
+    own = [at for at in others if at not in shared]
 
     def sentence(opening: str, row: list[str], columns: list[int]) -> str:
         figures = "; ".join(f"{names[at]} {row[at]}" for at in columns if row[at])
@@ -69,5 +88,6 @@ def table_in_sentences(table: "ResultTable") -> str:
         lines.append(sentence("In every row", rows[0], shared))
     if any("(95%)" in name for name in table.columns):
         lines.append("Ranges are 95% intervals.")
-    lines += [sentence(row[0], row, own) for row in rows] or ["None."]
-    return "\n".join([*lines, spoken(one_line(table.note))])
+    for heading, group in groupby(rows, lambda row: f"{row[-1]}." * table.grouped_by_last):
+        lines += filter(None, [heading, *(sentence(row[0], row, own) for row in group)])
+    return "\n".join([*lines, *["None."] * (not rows), spoken(one_line(table.note))])

@@ -66,7 +66,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def difference_table(
-    study: Study, pairs: Sequence[tuple[Selection, Selection]], title: str = ""
+    study: Study,
+    pairs: Sequence[tuple[Selection, Selection]],
+    title: str = "",
+    sides: tuple[str, str] = ("First", "Second"),
 ) -> ResultTable:
     found = []
     for first, second in pairs:
@@ -77,7 +80,7 @@ def difference_table(
                 result = difference(a.get(label, ()), b.get(label, ()), is_share=measure != "emotion")
                 found.append((first, second, measure, label, sizes, result))
     corrected = holm([result.p for *_, result in found if result])
-    names = [selection.corpus.name for selection in pairs[0]] if len(pairs) == 1 else ["First", "Second"]
+    names = [selection.corpus.name for selection in pairs[0]] if len(pairs) == 1 else list(sides)
     table = ResultTable(
         title or f"{names[1]} minus {names[0]}",
         [
@@ -87,7 +90,7 @@ def difference_table(
             "Effect",
             "Holm p",
             "n",
-            *(["Second minus first"] * (len(pairs) > 1)),
+            *([f"{sides[1]} minus {sides[0].lower()}"] * (len(pairs) > 1)),
         ],
         f"Effect is Cohen's h for shares of posts and d for emotions. p is corrected for {len(corrected)} comparisons."
         + (
@@ -96,6 +99,7 @@ def difference_table(
             else " There is no such pair of corpora."
         ),
     )
+    table.grouped_by_last = len(pairs) > 1
     p_values = iter(corrected)
     for first, second, measure, label, sizes, result in found:
         record: dict[str, object] = {
@@ -130,7 +134,7 @@ def control_table(study: Study, selections: Sequence[Selection]) -> ResultTable:
         if not persona.corpus.control
         and (persona.corpus.model, persona.corpus.settings) == (control.corpus.model, control.corpus.settings)
     ]
-    return difference_table(study, pairs, "Persona against control")
+    return difference_table(study, pairs, "Persona against control", ("Control", "Persona"))
 
 
 def _newcombe(a: Estimate, b: Estimate) -> Estimate:

@@ -21,6 +21,7 @@ class ResultTable:
     note: str
     rows: list[list[str]] = field(default_factory=list)
     records: list[dict[str, Any]] = field(default_factory=list)  # the same results unrounded, for JSON
+    grouped_by_last: bool = False  # the last column names runs of rows, and may be shown as their headings
 
     def about(self, selections: Sequence[Selection]) -> "ResultTable":
         """With what a reader must know about these posts."""

@@ -28,6 +28,8 @@ def as_text(table: ResultTable, width: int | None = None) -> str:
 
 def text_lines(table: ResultTable, width: int | None) -> list[Line]:
     rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
+    if width and table.grouped_by_last:
+        rows = [[last, *others] for *others, last in rows]
     return [
         ("title", textwrap.fill(one_line(table.title), width or 10**6)),
         *(_fitted(rows, width or 10**6) if table.rows else [("row", "None.")]),

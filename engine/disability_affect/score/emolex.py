@@ -14,6 +14,8 @@ from disability_affect.memo import Memo
 from disability_affect_data import data_file
 
 VERSION = "NRC EmoLex 0.92"
+# For display only. The alphabet would call a lone "lonely" anger.
+_IN_A_TIE = ("sadness", "joy", "fear", "anger", "trust", "disgust", "anticipation", "surprise")
 _TOKEN = re.compile(r"\w+")
 
 
@@ -55,7 +57,8 @@ def emotion_words(text: str) -> list[EmotionWord]:
 
 def leading_emotions(text: str, among: Collection[str] = EMOTIONS) -> list[tuple[EmotionWord, str]]:
     """Each word, with the one of its emotions that is strongest in this text."""
-    strongest_first = [name for name, _ in score_emotions(text).ranked() if name in among]
+    ranked = sorted(score_emotions(text).ranked(), key=lambda item: (-item[1], _IN_A_TIE.index(item[0])))
+    strongest_first = [name for name, _ in ranked if name in among]
     words = (
         (word, [name for name in strongest_first if name in word.emotions]) for word in emotion_words(text)
     )

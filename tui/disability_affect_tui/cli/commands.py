@@ -24,6 +24,7 @@ from disability_affect_tui.cli import (
 from disability_affect_tui.cli.launching import open_front_end
 from disability_affect_tui.cli.terminal import manner, note
 from disability_affect_tui.settings import settings_in_force
+from disability_affect_tui.speech import output_without_drawing
 
 app = typer.Typer(
     name=APP_NAME,
@@ -31,8 +32,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"max_content_width": 120},
 )
-app.command("import")(corpora.import_files)
 for command in (
+    corpora.import_files,
     adding.import_paper,
     generating.generate,
     generating.runs,
@@ -78,7 +79,11 @@ for command in (
     preferences.settings,
     preferences.keys,
 ):
-    app.command()(command)
+    # Left to itself, the list in --help cuts each sentence short.
+    app.command(
+        "import" if command is corpora.import_files else command.__name__.replace("_", "-"),
+        short_help=(command.__doc__ or "").partition("\n\n")[0],
+    )(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -114,3 +119,5 @@ def explore(
     except StudyError as error:  # a script should not fail for a preference
         manner.plain = bool(plain)
         note(f"The settings are ignored. {error}")
+    if manner.plain:
+        context.with_resource(output_without_drawing())

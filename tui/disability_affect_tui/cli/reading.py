@@ -10,7 +10,6 @@ import typer
 from disability_affect_tui.cli.filtering import filtered, takes_filter
 from disability_affect_tui.cli.options import TextOrJson
 from disability_affect_tui.cli.terminal import manner, note
-from disability_affect_tui.speech import without_drawing
 
 
 class PostsFormat(StrEnum):
@@ -46,11 +45,7 @@ def posts(
             note(CONTENT_NOTE)
         printed = False
         for post in matching_posts(view.study, selections, view.wanted, limit):
-            if format == "jsonl":
-                print(json.dumps(post_record(post)))
-            else:
-                text = post_as_text(post, scorer)
-                print(without_drawing(text) if manner.plain else text)
+            print(json.dumps(post_record(post)) if format == "jsonl" else post_as_text(post, scorer))
             printed = True
         if not printed and limit != 0:
             note("No post matches.")

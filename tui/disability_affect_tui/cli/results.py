@@ -40,7 +40,7 @@ def print_tables(tables: "ResultTable | Mapping[str, ResultTable]", format: Text
 def difference(
     context: typer.Context, first: Name, second: Name, format: TextOrJson = TextOrJson.text
 ) -> None:
-    """Print the second corpus less the first: intervals, effect sizes and corrected tests."""
+    """Print the second corpus minus the first: intervals, effect sizes and corrected tests."""
     from disability_affect.analysis.differences import difference_table
 
     with filtered(context) as view:

@@ -6,7 +6,6 @@ from typing import TypeVar
 from disability_affect.errors import UsageError
 from disability_affect.text import printable
 from disability_affect_tui.cli.terminal import read_answer
-from disability_affect_tui.speech import without_drawing
 
 Value = TypeVar("Value")
 
@@ -16,7 +15,7 @@ class Withdrawn(Exception):
 
 
 def say(*lines: str) -> None:
-    for line in printable(without_drawing("\n".join(lines))).split("\n"):
+    for line in printable("\n".join(lines)).split("\n"):
         if line.strip():
             print(line.strip(), flush=True)
 
@@ -44,5 +43,6 @@ def choose(what: str, options: Mapping[str, Value], typed: str = "", default: st
         if len(found) == 1:
             return options[found[0]]
         if typed:
-            raise UsageError(f"{typed} is not one {what}. Choose from: {', '.join(found or names)}.")
+            problem = f"{typed} begins more than one {what}" if found else f"There is no {what} {typed}"
+            raise UsageError(f"{problem}. Choose from: {', '.join(found or names)}.")
         say(f"Type a number from 1 to {len(names)}, or cancel.")

@@ -69,17 +69,9 @@ def report(desk: Desk, typed: str) -> None:
 def run(desk: Desk, typed: str) -> None:
     if not typed or typed.startswith("-"):
         say("Type run and a subcommand, such as: run funnel reddit. Add --help to hear its options.")
-        say(f"They are: {', '.join(sorted(_subcommand_names()))}.")
+        say(f"They are: {', '.join(sorted(str(item.name) for item in app.registered_commands))}.")
         return
     _subcommand(desk, *_words(typed))
-
-
-def _subcommand_names() -> list[str]:
-    return [
-        item.name or item.callback.__name__.replace("_", "-")
-        for item in app.registered_commands
-        if item.callback
-    ]
 
 
 def _add_corpus(desk: Desk, *arguments: object) -> None:

@@ -17,6 +17,7 @@ from disability_affect_tui.plain.desk import Desk
 from disability_affect_tui.plain.dialogue import Withdrawn, say
 from disability_affect_tui.plain.narrowing import where
 from disability_affect_tui.settings import Settings
+from disability_affect_tui.speech import output_without_drawing
 
 
 def run_plain_mode(path: Path, settings: Settings) -> None:
@@ -24,7 +25,8 @@ def run_plain_mode(path: Path, settings: Settings) -> None:
         sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     desk, manner.in_dialogue = Desk(path, settings), True
     try:
-        with redirect_stderr(sys.stdout):  # one stream, so that questions and answers keep their order
+        # One stream, so that questions and answers keep their order.
+        with output_without_drawing(), redirect_stderr(sys.stdout):
             _greet(desk)
             failures = _converse(desk)
     finally:
@@ -42,10 +44,21 @@ def _greet(desk: Desk) -> None:
     where(desk)
 
 
+def _next_line() -> str | None:
+    """Control C is how one stops a job, so pressing it a moment too late must not end the program."""
+    try:
+        return read_answer("Command:")
+    except KeyboardInterrupt:
+        if not sys.stdin.isatty():
+            raise
+        say("Type quit to leave.")
+        return ""
+
+
 def _converse(desk: Desk) -> int:
     """Returns how many commands failed."""
     failures = 0
-    while (line := read_answer("Command:")) is not None:
+    while (line := _next_line()) is not None:
         if not line:
             continue
         word, *rest = line.split(None, 1)

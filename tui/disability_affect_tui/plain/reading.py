@@ -8,9 +8,9 @@ from disability_affect.analysis.paging import Page
 from disability_affect.analysis.pairing import closest_posts, match_table
 from disability_affect.analysis.wording import emotions_in_words, percent
 from disability_affect.errors import StudyError, UsageError
-from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS, Sentiment
+from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS, Emotions, Sentiment
 from disability_affect.records import Post
-from disability_affect.score.emolex import leading_emotions
+from disability_affect.score.emolex import leading_emotions, score_emotions
 from disability_affect.score.vader import score_sentiment
 from disability_affect.store.reading import set_read
 from disability_affect.text import one_line, sentence_spans
@@ -136,7 +136,7 @@ def why(desk: Desk, typed: str) -> None:
     if not full and any("“but”" in word["context"] for word in words):
         say("The word “but” halves what stands before it, and adds half to what follows.")
     say(spoken(f"Punctuation adds {punctuation['valence']:+.1f}.") if punctuation["valence"] else "")
-    for emotion, share, found in tables["emolex"].rows[: None if full else 3]:
+    for emotion, share, found in tables["emolex"].rows[: _worth_naming(score_emotions(post.text), full)]:
         say(spoken(f"{emotion.capitalize()} {share}, from {found}."))
     for record in tables["depression"].records:
         levels = [f"{level} {percent(share, 0)}" for level, share in record["probabilities"].items()]
@@ -148,6 +148,12 @@ def why(desk: Desk, typed: str) -> None:
         if record["weight"] > 0
     ]
     say(f"{DEPRESSION_LIGHT} was swayed most by: {listed(terms[:most])}." if terms else "", NOT_A_DIAGNOSIS)
+
+
+def _worth_naming(score: Emotions, full: bool) -> int:
+    """The three strongest emotions, and any that tie with the third."""
+    shares = [share for _, share in score.ranked()]
+    return len(shares) if full else sum(share >= min(shares[:3]) for share in shares)
 
 
 def _context(reasons: str, full: bool) -> str:
@@ -180,7 +186,9 @@ def _scores(post: Post, scorer: str, verbosity: str) -> str:
         return "Not scored yet. Type score."
     parts = [_sentiment(post.sentiment)] if post.sentiment else []
     if post.emotions and verbosity != "brief":
-        parts.append(emotions_in_words(post.emotions, 8 if verbosity == "full" else 3).capitalize())
+        parts.append(
+            emotions_in_words(post.emotions, _worth_naming(post.emotions, verbosity == "full")).capitalize()
+        )
     if (depression := post.depression(scorer)) and verbosity != "brief":
         parts.append(f"Signs of depression in the text: {depression.label}, by {scorer.partition(':')[0]}")
     return " ".join(f"{part}." for part in parts)

@@ -24,6 +24,7 @@ from disability_affect_tui.plain.dialogue import ask, choose, say
 from disability_affect_tui.speech import table_in_sentences
 
 _TERMS_A_SIDE, _HITS_A_SIDE = 10, 5
+_MEASURE_NAMES = {f"{name}, {measure}": name for name, measure in MEASURES.items()}
 
 
 def summary(desk: Desk, typed: str) -> None:
@@ -92,7 +93,7 @@ def deeper_results(desk: Desk, typed: str) -> None:
         with shown_job() as job, study.reading_for(job):
             tables = work(job)
     else:
-        tables = by_disability_and_activity(choose("measure", {name: name for name in MEASURES}))
+        tables = by_disability_and_activity(choose("measure", _MEASURE_NAMES))
     say(*map(table_in_sentences, tables))
 
 

@@ -12,6 +12,7 @@ from textual.widgets import OptionList, Static
 from disability_affect.analysis.selecting import workable
 from disability_affect.filters import Selection
 from disability_affect.measures import EMOTIONS
+from disability_affect.records import SAMPLE_NOTICE
 from disability_affect.store.study import Study
 from disability_affect_tui import screens
 from disability_affect_tui.actions import bindings
@@ -121,7 +122,7 @@ class WordsTab(ExplorerTab):
                 )
             )
             return
-        half = max(4, (self.size.width - 2 * self._count_width - 12) // 2)
+        half = max(8, (self.size.width - 2 * self._count_width - 12) // 2)
         left, right = (side.corpus.name[: half - 3] for side in self.sides)
         only = f" Only {self.explorer.view.words_of} words." if self.explorer.view.words_of else ""
         counts = "".join(side.rjust(self._count_width) for side in ("left", "right"))
@@ -133,23 +134,23 @@ class WordsTab(ExplorerTab):
             )
         )
         longest = max((abs(item.z) for item in self.found), default=1)
-        self.chart.add_options(
-            self._row(item, half, max(1, round(abs(item.z) / longest * half))) for item in self.found
-        )
+        self.chart.add_options(self._row(item, half, abs(item.z) / longest) for item in self.found)
         self.chart.highlighted = min(place, len(self.found) - 1) if self.found else None
 
     @property
     def _count_width(self) -> int:
         return max([7, *(len(f" {max(item.count_a, item.count_b):,}") for item in self.found)])
 
-    def _row(self, item: "Keyword", half: int, length: int) -> Content:
-        """The term stands at the axis, across from its bar, so that the eye need not cross the screen."""
-        colours, term = colours_of(self.app), plain(item.term).truncate(half - 1, ellipsis=True)
-        gap = " " * (half - 1 - term.cell_length)
+    def _row(self, item: "Keyword", half: int, strength: float) -> Content:
+        """The term stands at the axis, on its own side, and its bar leads away from it."""
+        colours, room = colours_of(self.app), min(half // 2, max(len(other.term) for other in self.found))
+        term = plain(item.term).truncate(room, ellipsis=True)
+        bar = "▇" * max(1, round(strength * (half - room - 2)))
+        gap = " " * (room + 1 - term.cell_length)
         sides = (
-            (plain(("▇" * length).rjust(half), colours.real), "│ ", term, gap)
+            (plain(bar.rjust(half - room - 2), colours.real), gap, term, " │", " " * half)
             if item.z > 0
-            else (gap, term, " │", plain(("▇" * length).ljust(half), colours.generated))
+            else (" " * half, "│ ", term, gap, plain(bar.ljust(half - room - 2), colours.generated))
         )
         return Content.assemble(
             *sides,
@@ -166,6 +167,8 @@ def _count(
     unfinished = f"Provisional: counted {so_far.posts_counted:,} of {so_far.posts:,} posts"
     return (
         so_far.found,
-        keyword_table(so_far.found, sides[:1], sides[1:]).note,
+        keyword_table(so_far.found, sides[:1], sides[1:]).note.removeprefix(
+            f"{SAMPLE_NOTICE} "
+        ),  # the banner says it
         "" if so_far.finished else unfinished,
     )

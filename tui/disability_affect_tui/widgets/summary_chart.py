@@ -100,7 +100,8 @@ class SummaryChart(Part, can_focus=True):
         for measure, (title, labels) in CHARTS.items():
             results = [item.results[measure] for item in columns]
             full = self._full_bar(measure)
-            about = plain(f" ({results[0].scorer}; bars to {full:.0%})", MUTED)
+            scale = f"; bars to {full:.0%}" * (full < 1)
+            about = plain(f" ({results[0].scorer}{scale})", MUTED)
             lines += [Content()] * (self.app.size.height >= _TALL) + [plain(title, "bold") + about]
             for label in labels:
                 estimates = [result.estimates.get(label) for result in results]

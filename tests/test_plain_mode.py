@@ -1,0 +1,239 @@
+"""Plain mode, through pipes and in a terminal. All text here is model-written."""
+
+import csv
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from disability_affect.analysis.tables import ResultTable
+from disability_affect_tui.cli.commands import app
+from disability_affect_tui.plain.commands import TOPICS
+from disability_affect_tui.speech import spoken, table_in_sentences
+from support import AWKWARD, PROGRAM, make_study
+
+# Controls other than the line feed, arrows, boxes, blocks, shapes, and the braille of spinners.
+DRAWING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2190-\u21ff\u2500-\u25ff\u2800-\u28ff]")
+# It says its progress without the pause that a listener needs.
+TALKATIVE_PROGRAM = [
+    sys.executable,
+    "-c",
+    "from disability_affect_tui.cli import main, terminal; terminal._SPEAK_AT_MOST_EVERY = 0; main.main()",
+]
+
+
+def test_the_whole_job_through_a_pipe(db, cli, shared_data, server):
+    Path("mine.csv").write_text(
+        'id,text\n1,"I am blind. The ramp was gone, so I felt lonely. ═══ Ask u/someone."\n2,\x1b[31mA good day.',
+        "utf-8",
+    )
+    server.otherwise = lambda _: time.sleep(0.3)
+    lines = [
+        *(
+            f"load {shared_data / 'paper'}",
+            "summary",
+            "filter",
+            "1",
+            "blindness",
+            "pair",
+            "next pair",
+            "why",
+            "list",
+        ),
+        *("words", "context world", "closest", "1", "mark 1 hope", "clear", "summary full"),
+        *("results 1", "results 2", "results 3", "results 4", "joy", "results 5", "results 6"),
+        *(
+            "import",
+            "mine.csv",
+            "",
+            "",
+            "review mine",
+            "Kim",
+            "keep",
+            "drop",
+            "corpus mine",
+            "read",
+            "why",
+        ),
+        *("mark", "2 to 3", "barriers; isolation", "Worth a second look"),
+        *("generate", "openai", "m", f"{server.url}/v1", "", "blindness", "all", "8", "yes"),
+        *("score", "1", "excerpts", "codes", "export excerpts.csv", "run funnel mine", "help", "quit"),
+    ]
+    ended = subprocess.run(
+        [*TALKATIVE_PROGRAM, "--db", db, "--plain"], input="\n".join(lines).encode(), capture_output=True
+    )
+    said = ended.stdout.decode().replace(os.linesep, "\n")
+    assert (ended.returncode, ended.stderr) == (0, b""), said
+    assert not DRAWING.findall(said)
+    assert (
+        said.index("Content note.")
+        < said.index("Real post, 1 of 7, reddit.")
+        < said.index("Generated post, 2 of 60")
+    )
+    assert "Sentiment: positive 40.3%, neutral 0.6% and negative 59.1%." in said  # the authors' own scores
+    assert (
+        "lonely (sadness)" in said and "Lowered by lonely minus 1.8 (after “so”) and blind minus 1.7." in said
+    )
+    assert "Sadness 25%, from lonely." in said  # it ties for first place, with three others
+    assert re.search(r"^Generating, \d+%", said, re.MULTILINE) and "Stored 48 posts" in said
+    assert [post["id"] for post in cli("posts", "--corpus", "mine", "--format", "jsonl").lines] == ["mine/1"]
+    with Path("excerpts.csv").open(encoding="utf-8-sig", newline="") as file:
+        first, second = csv.DictReader(file)
+    assert (first["codes"], second["codes"], second["memo"]) == (
+        "hope",
+        "barriers; isolation",
+        "Worth a second look",
+    )
+    assert second["quote"] == "The ramp was gone, so I felt lonely. ═══ Ask █████████."
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Needs a pseudo-terminal.")
+def test_a_terminal_gets_no_escape_code_and_ctrl_c_only_cancels(db, monkeypatch):
+    from real_terminal import Terminal
+
+    make_study(db, people=[AWKWARD], model=["Happy."])
+    monkeypatch.setenv("DISABILITY_AFFECT_PLAIN", "1")
+    with Terminal([*PROGRAM, "--db", db]) as terminal:
+        for keys, expected in (
+            ("", "Command: $"),
+            ("pair\n", "(?s)End of post.*End of post"),
+            ("run score --scorer vader\n", "Command: $"),
+            ("filter\n", "Which filter: $"),
+            ("\x03", "(?s)Cancelled.*Command: $"),
+            ("\x03", "(?s)quit.*Command: $"),
+        ):
+            (terminal.send(keys) if keys else terminal).until(expected)
+            assert not DRAWING.findall(terminal.raw.replace("\r\n", "\n"))
+        terminal.send("\x04").until_exit()
+        assert terminal.process.returncode == 0
+
+
+@pytest.mark.parametrize("flags", [[], ["--plain"]])
+def test_help_and_subcommands_draw_nothing(flags, published, cli):
+    assert "--plain" in cli("--help").out.splitlines()[2]
+    commands = [[], *([command.name] for command in app.registered_commands)]
+    runs = [[*command, "--help"] for command in commands]
+    runs += map(
+        str.split,
+        "summary,posts --limit 3,difference reddit gpt-4o-mini,ranking,controls,heatmap reddit,robustness,"
+        "keywords reddit gpt-4o-mini,concordance pain,audit --corpus reddit,why reddit/0,closest reddit/0 gpt-4o-mini,"
+        "mark reddit/0 --code a,mask reddit/0 --quote the,export x.csv --dry-run,codes,corpora,funnel reddit,runs,"
+        "correct reddit/0,settings,keys".split(","),
+    )
+    for arguments in runs:
+        assert not DRAWING.findall("".join(cli(*flags, *arguments))), arguments
+
+
+def test_the_setting_the_variable_and_the_flag(cli, monkeypatch):
+    def starts_plain(*flags):
+        monkeypatch.setattr("sys.stdin.readline", lambda: "")
+        return cli(*flags).out.startswith("Plain mode.")
+
+    cli("settings", "plain", "on")
+    assert starts_plain() and "needs a terminal" in cli("--no-plain", status=2).err
+    monkeypatch.setenv("DISABILITY_AFFECT_PLAIN", "0")
+    assert "needs a terminal" in cli(status=2).err and starts_plain("--plain")
+
+
+def test_verbosity_is_chosen_and_kept(db, plain):
+    make_study(db, people=["So lonely."])
+    assert "\nSo lonely.\n" in plain("verbosity brief", "read")
+    said = plain("read", "read full", "read normal")
+    assert re.findall(r"^So .*", said, re.MULTILINE) == [
+        "So lonely.",
+        "So lonely (anger, disgust, fear, sadness).",
+        "So lonely (sadness).",
+    ]
+
+
+def test_a_folded_post_is_not_heard_until_it_is_opened(db, plain):
+    make_study(db, people=["Some nights I think about suicide.", "Calm."], model=["Some days are long."])
+    asked = (
+        "fold",
+        "pair",
+        "list",
+        "why",
+        "sentences",
+        "mark 1",
+        "closest",
+        "context think",
+        "review",
+        "1",
+        "A",
+        "stop",
+    )
+    assert "nights" not in plain(*asked, status=1)
+    assert "Some nights" in plain("open")
+
+
+def test_the_place_is_kept_and_reading_the_unread_skips_none(db, plain):
+    make_study(db, people=[f"Post {letter}." for letter in "ABCD"])
+    said = plain("filter unread", "read", "next") + plain("next", "next", "next")
+    assert re.findall(r"^Post (.)", said, re.MULTILINE) == list("ABCD") and said.count("Content note") == 1
+
+
+def test_a_mistake_is_explained_and_loses_nothing(db, plain, cli):
+    make_study(db, people=["One. Two."])
+    Path("taken.csv").write_text("mine")
+    said = plain(
+        "mark 3", "go 9", "ex", "filter pink", "side", "side", "mark", "2", "code", "cancel", status=1
+    )
+    for cure in ("has 2 sentences", "from 1 to 1", "Type more of it", "Choose from", "Type generate"):
+        assert cure in said
+    assert "coded code: Two." in plain("excerpts", "export taken.csv", "")
+    assert Path("taken.csv").read_text() == "mine"
+
+
+def test_random_lines_crash_nothing(db, plain):
+    make_study(db, people=[AWKWARD, "One. Two!"], model=["Happy day.", "!"])
+    names = [
+        item.name
+        for topic in TOPICS.values()
+        for item in topic
+        if item.name not in ("generate", "score", "quit")
+    ]
+    rests = [
+        "",
+        "",
+        "1",
+        "2",
+        "0",
+        "all",
+        "full",
+        "joy",
+        "'",
+        "²",
+        "9" * 30,
+        "1 to 2 a;b",
+        "--x",
+        "\x00",
+        "a.csv",
+    ]
+    chance = random.Random(0)
+    lines = [
+        f"{chance.choice(names)} {chance.choice(rests)}" if chance.random() < 0.7 else chance.choice(rests)
+        for _ in range(600)
+    ]
+    assert plain(*lines, status=1).count("Command:") > 300
+
+
+@given(st.floats(-100, 100))
+def test_a_spoken_number_keeps_its_value(number):
+    said = spoken(f"{number:+.1f}%")
+    assert float(said.replace("plus ", "").replace("minus ", "-")[:-1]) == round(number, 1)
+
+
+def test_what_rows_share_is_said_once():
+    rows = [
+        [name, value, "7", pair] for pair in ("A", "B") for name, value in (("joy", "+1.5"), ("fear", "<0.1"))
+    ]
+    table = ResultTable("Gap", ["Measure", "Effect", "n", "Pair"], "A note.", rows, grouped_by_last=True)
+    each = "joy: Effect plus 1.5.\nfear: Effect below 0.1."
+    assert table_in_sentences(table) == f"Gap.\nIn every row: posts 7.\nA.\n{each}\nB.\n{each}\nA note."
