@@ -79,7 +79,7 @@ def ms(seconds: float) -> str:
 
 def starts(published: Path, large: Path) -> None:
     times: list[list[float]] = [[], [], []]
-    for _ in range(9):  # in turns, so that a busy moment falls on all three
+    for _ in range(25):  # in turns, so that a busy moment falls on all three
         with Terminal([sys.executable, "-c", BARE_APP]) as terminal:
             times[0].append(terminal.until("Ready"))
         for study, found in zip((published, large), times[1:], strict=True):

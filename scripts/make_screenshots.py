@@ -12,7 +12,7 @@ from disability_affect_tui.bookmarks import Bookmark
 from disability_affect_tui.settings import Settings
 
 FOLDER = Path(__file__).resolve().parent.parent / "screenshots"
-SIZE = (120, 32)
+SIZE = (124, 28)
 # Each picture is taken after its keys, which follow on from those before.
 PICTURES = {
     "compare": ["f", "b", "enter"],

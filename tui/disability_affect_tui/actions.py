@@ -38,7 +38,7 @@ ACTIONS = (
     Action("compare", "v", "select", "Select a passage (or drag with the mouse)", "select"),
     Action("compare", "m", "mark", "Mark the selected passage, or the whole post", "mark"),
     Action("compare", "w", "why", "Explain the post's scores", "why"),
-    Action("compare", "n", "closest", "Find the nearest posts by topic in the other pane", "nearest"),
+    Action("compare", "n", "closest", "Find the closest posts by topic in the other pane", "closest"),
     Action("compare", "l", "list", "List this pane's posts and jump to one", "list"),
     Action("compare", "c", "choose_corpus", "Choose this pane's corpus", "corpus"),
     Action("compare", "s", "sort", "Sort the posts by a score", "sort"),

@@ -111,7 +111,8 @@ def matching_keys(study: Study, selection: Selection, sort: Sort) -> Keys:
 @until_posts_change
 def _stored_order(study: Study, selection: Selection) -> Keys:
     posts, parameters = matching(study, selection)
-    return np.sort(study.keys(f"SELECT post_key FROM {posts}", parameters))
+    # They come nearly in order, which the stable sort notices and the default one does not.
+    return np.sort(study.keys(f"SELECT post_key FROM {posts}", parameters), kind="stable")
 
 
 @until_posts_change

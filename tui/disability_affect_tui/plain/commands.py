@@ -42,7 +42,7 @@ TOPICS = {
         Command("why", "w", "Hear why the post got its scores. Add full for every word", reading.why),
         Command("list", "l", "Hear how the next ten posts begin", reading.list_posts),
         Command("go", "g", "Go to a post by its number, as in go 12", reading.go),
-        Command("closest", "", "Find the nearest posts by topic on the other side", reading.closest),
+        Command("closest", "", "Find the closest posts by topic on the other side", reading.closest),
         Command("open", "o", "Hear a folded post", reading.unfold),
     ],
     "filtering": [
