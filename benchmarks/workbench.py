@@ -24,7 +24,7 @@ os.environ["DISABILITY_AFFECT_SETTINGS"] = str(FOLDER / "settings" / "settings.t
 
 def report(what: str, measured: str, baseline: str, met: bool | None = None) -> None:
     verdict = {True: "met", False: "MISSED", None: ""}[met]
-    print(f"{what:<52}{measured:<26}{baseline:<46}{verdict}".rstrip(), flush=True)
+    print(f"{what:<51} {measured:<25} {baseline:<45} {verdict}".rstrip(), flush=True)
 
 
 def dump_of(posts: int) -> Path:
