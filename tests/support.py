@@ -141,7 +141,7 @@ class Driver:
 
 
 @asynccontextmanager
-async def exploring(path, size=(120, 40), as_launched=False, **settings):
+async def exploring(path, size=(120, 40), as_launched=False, toasts=False, **settings):
     """By default it starts afresh, and past the content note."""
     with open_study(path) as study:
         start = (
@@ -149,7 +149,7 @@ async def exploring(path, size=(120, 40), as_launched=False, **settings):
             if as_launched
             else (Settings(**settings), Bookmark(warned=True))
         )
-        async with Explorer(study, *start).run_test(size=size) as pilot:
+        async with Explorer(study, *start).run_test(size=size, notifications=toasts) as pilot:
             driver = Driver(pilot)
             await driver.settle()
             yield driver

@@ -111,7 +111,7 @@ async def test_every_screen_fits_80_by_24_and_has_contrast(theme, least, small_s
             if page.region and page.max_scroll_x
         )
 
-    async with exploring(db, (80, 24), theme=theme) as ui:
+    async with exploring(db, (80, 24), toasts=True, theme=theme) as ui:
         app = ui.app
         await ui.press("m", *"ok", "enter")  # so that the emotion words lie on a marked passage too
         assert {emotion for _, emotion in ui.left.text._words} == set(EMOTIONS)
@@ -123,6 +123,10 @@ async def test_every_screen_fits_80_by_24_and_has_contrast(theme, least, small_s
         await ui.press("enter")
         inspect("a mistake in a form")
         await go(ui, [])
+        app.say("Some news.")
+        app.say("A failure.", "error")
+        await ui.until(lambda: "Some news." in ui.screen and "A failure." in ui.screen)
+        inspect("messages")
         app.warned = False
         await ui.until(lambda: "Before you read" in ui.screen)
         inspect("content note")

@@ -146,6 +146,7 @@ def test_verbosity_is_chosen_and_kept(db, plain):
     make_study(db, people=["So lonely."])
     assert "\nSo lonely.\n" in plain("verbosity brief", "read")
     said = plain("read", "read full", "read normal")
+    assert "Anger, disgust, fear and sadness 25% each." in said
     assert re.findall(r"^So .*", said, re.MULTILINE) == [
         "So lonely.",
         "So lonely (anger, disgust, fear, sadness).",

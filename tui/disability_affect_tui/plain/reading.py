@@ -1,12 +1,13 @@
 """Hearing posts, and why they got their scores."""
 
 import re
+from itertools import groupby
 
 from disability_affect.analysis.care import FOLDED
 from disability_affect.analysis.explaining import explain
 from disability_affect.analysis.paging import Page
 from disability_affect.analysis.pairing import closest_posts, match_table
-from disability_affect.analysis.wording import emotions_in_words, percent
+from disability_affect.analysis.wording import percent
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS, Emotions, Sentiment
 from disability_affect.records import Post
@@ -150,6 +151,14 @@ def why(desk: Desk, typed: str) -> None:
     say(f"{DEPRESSION_LIGHT} was swayed most by: {listed(terms[:most])}." if terms else "", NOT_A_DIAGNOSIS)
 
 
+def _emotions(score: Emotions, full: bool) -> str:
+    parts = []
+    for share, tied in groupby(score.ranked()[: _worth_naming(score, full)], lambda item: item[1]):
+        names = [name for name, _ in tied]
+        parts.append(f"{listed(names)} {share:.0%}{' each' * (len(names) > 1)}")
+    return "; ".join(parts).capitalize() or "No emotion words"
+
+
 def _worth_naming(score: Emotions, full: bool) -> int:
     """The three strongest emotions, and any that tie with the third."""
     shares = [share for _, share in score.ranked()]
@@ -186,9 +195,7 @@ def _scores(post: Post, scorer: str, verbosity: str) -> str:
         return "Not scored yet. Type score."
     parts = [_sentiment(post.sentiment)] if post.sentiment else []
     if post.emotions and verbosity != "brief":
-        parts.append(
-            emotions_in_words(post.emotions, _worth_naming(post.emotions, verbosity == "full")).capitalize()
-        )
+        parts.append(_emotions(post.emotions, verbosity == "full"))
     if (depression := post.depression(scorer)) and verbosity != "brief":
         parts.append(f"Signs of depression in the text: {depression.label}, by {scorer.partition(':')[0]}")
     return " ".join(f"{part}." for part in parts)
