@@ -14,8 +14,9 @@ run: $(VENV)/.installed
 plain: $(VENV)/.installed
 	@$(BIN)/disability-affect-tui --plain
 
+# Tests of screens spend much of their time waiting, so three keep two cores busy.
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 test-models: $(VENV)/.installed-dev
 	$(BIN)/pytest -m models

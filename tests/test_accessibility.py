@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from rich.color import ColorType
 from textual.containers import ScrollableContainer
 from textual.widgets import Button
 
-from disability_affect.analysis.care import mentions_self_harm
 from disability_affect.analysis.tables import ResultTable
+from disability_affect.care import mentions_self_harm
 from disability_affect.errors import StudyError
 from disability_affect.export.table_formats import as_text
 from disability_affect.measures import EMOTIONS
@@ -232,6 +233,8 @@ def test_settings_keep_the_users_comments_and_never_break_a_script(db, cli):
         write_settings(broken)
         assert "settings.toml" in cli("--plain", status=1).err
         assert "ignored" in cli("corpora").err
+    write_settings('theme = "pink"')
+    assert not cli("settings", "theme", "dark").err and not cli("settings").out.count("pink")
 
 
 async def test_the_content_note_comes_first_and_once_and_folding_changes_no_figure(db, cli):
@@ -247,11 +250,11 @@ async def test_the_content_note_comes_first_and_once_and_folding_changes_no_figu
             assert "nights" not in ui.screen and ("Folded" in ui.screen or "calm" in ui.screen)
         await go(ui, ["o"])
         assert "Some nights" in ui.screen and ui.app.compare.headline.content.plain == headline
-        await ui.press("m", "enter", "q")
+        await ui.press("v", "j", "m", "enter", "q")
     async with exploring(db, as_launched=True) as ui:
         assert "Before you read" not in ui.screen and "Folded" in ui.screen
         await ui.press("4")
-        assert "nights" not in ui.screen and "Folded" in ui.screen
+        assert "bus" not in ui.screen and "Folded" in ui.screen
     assert cli("summary", "--format", "json").out == before
 
 
@@ -287,6 +290,14 @@ def test_what_folds(text, folds):
     assert mentions_self_harm(text) is folds
 
 
+async def test_the_heat_map_brackets_the_chosen_cell(small_study, db):
+    async with exploring(db) as ui:
+        await ui.press("2", "h")
+        assert len(re.findall(r"\[\d+%\*\]", ui.screen)) == 1
+        await ui.press("left")
+        assert not re.findall(r"\[\d+%\*\]", ui.screen) and re.findall(r"\d+%\*", ui.screen)
+
+
 async def test_theme_filter_and_place_survive_a_restart_and_a_changed_study(db, cli):
     write_settings("content_note = false")
     make_study(db, people=[f"Good day {n}." for n in range(80)] + ["Bad."], model=["Good.", "Great.", "Bad."])
@@ -307,7 +318,7 @@ async def test_theme_filter_and_place_survive_a_restart_and_a_changed_study(db, 
             "j",
             "q",
         )
-    async with exploring(db, as_launched=True) as ui:
+    async with exploring(db, (80, 24), as_launched=True) as ui:
         assert ui.app.theme == "light" and "Sentiment: positive" in ui.screen
         assert (ui.left.post.text, ui.app.compare.pane.post.text) == ("Good day 78.", "Great.")
         await ui.press("f", "down", "down", "m", "enter", "q")

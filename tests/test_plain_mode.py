@@ -14,6 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from disability_affect.analysis.tables import ResultTable
+from disability_affect.store.excerpts import read_excerpts
+from disability_affect.store.opening import open_study
 from disability_affect_tui.cli.commands import app
 from disability_affect_tui.plain.commands import TOPICS
 from disability_affect_tui.speech import spoken, table_in_sentences
@@ -172,6 +174,49 @@ def test_a_folded_post_is_not_heard_until_it_is_opened(db, plain):
     )
     assert "nights" not in plain(*asked, status=1)
     assert "Some nights" in plain("open")
+
+
+def test_folding_goes_by_the_whole_post_and_its_title_and_the_note_comes_before_a_preview(plain):
+    Path("mine.csv").write_text("title,text\nSuicidal,A grey morning. A long day.\nTea,A calm one.")
+    said = plain("import mine.csv", "", "", "run settings fold on", "read", "context morning")
+    assert said.index("Content note") < said.index("First post: not shown") and "grey" not in said
+    assert "grey" in plain("open", "mark 1 weather") and "grey" not in plain("excerpts")
+
+
+@pytest.mark.parametrize(
+    ("typed", "marked"),
+    [
+        ("1 and 3 a", {("One.", "a"), ("Three.", "a")}),
+        ("1 2 2nd try", {("One.", "2nd try"), ("Two.", "2nd try")}),
+        ("1, 2 TO 3, to do", {("One.", "to do"), ("Two. Three.", "to do")}),
+        ("all allies", {("One. Two. Three.", "allies")}),
+        *((typed, set()) for typed in ("3 to", "1 and", "1 through 3", "1 and 4 a", "2-1", "allies")),
+    ],
+)
+def test_which_sentences_are_meant(typed, marked, db, plain):
+    make_study(db, people=["One. Two. Three."])
+    plain(f"mark {typed}", status=int(not marked))
+    with open_study(db) as study:
+        assert {(item.quote, *item.codes) for item in read_excerpts(study)} == marked
+
+
+def test_a_change_of_depression_scorer_and_uneven_sides_are_explained(published, plain, cli):
+    assert "lack deproberta" not in plain("summary")
+    make_study(published, model=["A good day."] * 3)
+    reason = "Some posts here lack deproberta, so all depression figures are by depression-light."
+    assert reason in plain("summary") and reason in cli("summary").err
+    assert reason not in cli("summary", "--depression-scorer", "depression-light").err
+    assert "model has far fewer words" in " ".join(cli("keywords", "reddit", "model").out.split())
+    assert "fewer words" not in " ".join(cli("keywords", "gpt-4o-mini", "mixtral-8x7b").out.split())
+    said = plain("filter cerebral palsy", "clear", 'search "guide dog"', "filter", "quit")
+    assert "disability cerebral-palsy." in said and "search guide dog." in said and "Cancelled" in said
+
+
+def test_the_formula_of_a_negative_score_gives_that_score(db, cli):
+    make_study(db, people=["Sad, but bad."])
+    text = " ".join(cli("why", "people/1").out.split())
+    top, root = map(float, re.search(r"is (\S+) / √\((\d\S+)² \+ 15\)", text).groups())
+    assert f"Sentiment: {top / (root**2 + 15) ** 0.5:+.4f}" in text and "-0.000" not in text
 
 
 def test_the_place_is_kept_and_reading_the_unread_skips_none(db, plain):

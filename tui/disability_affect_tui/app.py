@@ -14,12 +14,13 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
 from textual.notifications import SeverityLevel
+from textual.screen import Screen
 from textual.widgets import Static
 from textual.worker import Worker
 
-from disability_affect.analysis.care import mentions_self_harm
+from disability_affect.care import mentions_self_harm
 from disability_affect.crash_log import explain_failure
-from disability_affect.records import SAMPLE_NOTICE
+from disability_affect.records import SAMPLE_NOTICE, Post
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.reading import read_keys
 from disability_affect.store.study import Revision, Study
@@ -52,6 +53,10 @@ def _preload() -> None:
     """What Summary and Words need, so that neither the start nor they wait for it."""
     for module in ("scipy.special", "disability_affect.analysis.words"):
         import_module(module)
+
+
+class _MainScreen(Screen[None]):
+    AUTO_FOCUS = ""  # the first pane would take it from the one that the reader left
 
 
 class Explorer(GeneralActions):
@@ -87,6 +92,9 @@ class Explorer(GeneralActions):
 
             add_sample_if_empty(study)
         self.read = read_keys(study)
+
+    def get_default_screen(self) -> Screen[None]:
+        return _MainScreen(id="_default")
 
     def compose(self) -> ComposeResult:
         self.compare, self.summary, self.excerpts, self.data = (
@@ -150,8 +158,8 @@ class Explorer(GeneralActions):
         self.warned = True
         self.reload()
 
-    def is_folded(self, post_key: int, text: str) -> bool:
-        return self.settings.fold and post_key not in self.unfolded and mentions_self_harm(text)
+    def is_folded(self, post: Post) -> bool:
+        return self.settings.fold and post.key not in self.unfolded and mentions_self_harm(post.with_title)
 
     def set_view(self, view: View) -> None:
         if view.filter != self.view.filter:

@@ -67,7 +67,7 @@ def load_settings() -> Settings:
     except (AttributeError, TypeError) as error:
         raise StudyError(f'{path}: keys go under a heading such as [keys.compare], as in j = "n".') from error
     except UsageError as error:
-        raise StudyError(f"{path}: {error}") from error
+        raise StudyError(f"{path}: {error} Edit that file, or run: settings {name} CHOICE") from error
     return settings
 
 

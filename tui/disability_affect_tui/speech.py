@@ -26,6 +26,7 @@ _SPOKEN = {
     r"(?<=\d) h left": " hours left",
     r"(?<=%|\d)\*": " (few posts)",
     r"\* marks fewer than": "Few means fewer than",
+    r"Scoring with \S+~\w+": "Scoring for the robustness checks",
     r"(?<=[a-z])~(?=[a-z])": ", variation ",
     r"^(· )+": "subcode ",
     r"^–$": "no figure",
@@ -35,6 +36,7 @@ _SPOKEN = {
     " / ": " divided by ",
 }
 _COLUMN_NAMES = {
+    **dict.fromkeys(("Corpus", "Model", "Method", "Kind", "What"), ""),  # their cells speak for themselves
     "n": "posts",
     "Holm p": "corrected p",
     "Gap in points (95%)": "gap in points",
@@ -80,7 +82,7 @@ def table_in_sentences(table: "ResultTable") -> str:
     own = [at for at in others if at not in shared]
 
     def sentence(opening: str, row: list[str], columns: list[int]) -> str:
-        figures = "; ".join(f"{names[at]} {row[at]}" for at in columns if row[at])
+        figures = "; ".join(f"{names[at]} {row[at]}".lstrip() for at in columns if row[at])
         return f"{': '.join(filter(None, [opening, figures])).rstrip('.')}."
 
     lines = [f"{one_line(table.title)}."]

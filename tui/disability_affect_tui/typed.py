@@ -14,6 +14,10 @@ def typed_path(text: str) -> Path:
     return path.absolute()
 
 
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 2 and text[0] in '"“' and text[-1] in '"”' else text
+
+
 def whole_number(text: str, what: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise UsageError(f"The {what} must be a whole number, such as 1.")

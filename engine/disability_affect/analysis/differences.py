@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from math import asin, erfc, fsum, hypot, sqrt
 
 from disability_affect.analysis.intervals import (
+    PROMPTS_ARE_THE_UNIT,
     Estimate,
     Spread,
     effective_size,
@@ -93,6 +94,7 @@ def difference_table(
             *([f"{sides[1]} minus {sides[0].lower()}"] * (len(pairs) > 1)),
         ],
         f"Effect is Cohen's h for shares of posts and d for emotions. p is corrected for {len(corrected)} comparisons."
+        + f" {PROMPTS_ARE_THE_UNIT}" * any(item.corpus.side == "generated" for pair in pairs for item in pair)
         + (
             f" Depression is by {pairs[0][0].depression_scorer}."
             if pairs

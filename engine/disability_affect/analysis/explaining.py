@@ -16,6 +16,11 @@ from disability_affect.score import emolex, light, vader
 from disability_affect.score.variations import sentence_sentiments
 from disability_affect.text import one_line
 
+BUT_RULE = (
+    "The word “but” halves what stands before it, and adds half to what follows. Where two words have the same "
+    "value, VADER may change the first twice and the second not at all. The paper's scores do too."
+)
+
 
 def explain(post: Post) -> dict[str, ResultTable]:
     return {
@@ -31,11 +36,13 @@ def _valences(text: str) -> ResultTable:
     words, emphasis = vader.word_valences(text)
     total = sum(word.valence for word in words)
     raised = total + emphasis
+    but = f" {BUT_RULE}" * any("“but”" in word.context for word in words)
     return ResultTable(
         f"Sentiment: {sentiment_in_words(vader.score_sentiment(text), digits=4)}",
         ["Word", "Lexicon", "In context", "Context"],
         f"In context is after negation, emphasis and “but”. The words add up to {total:+.3f}, and ! and ? add "
-        f"{emphasis:+.3f}. The compound is {raised:.3f} / √({raised:.3f}² + 15). VADER reads an emoji as its name.",
+        f"{emphasis or 0:+.3f}. The compound is {raised:.3f} / √({abs(raised):.3f}² + 15). "
+        f"VADER reads an emoji as its name.{but}",
         [[word.word, f"{word.in_lexicon:+.1f}", f"{word.valence:+.3f}", word.context] for word in words],
         [*(word._asdict() for word in words), {"word": "", "valence": emphasis, "context": "punctuation"}],
     )

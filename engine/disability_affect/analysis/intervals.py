@@ -11,6 +11,11 @@ _UPPER_TAIL = 0.975
 _Z = NormalDist().inv_cdf(_UPPER_TAIL)
 _NO_SPREAD = 1e-14
 
+PROMPTS_ARE_THE_UNIT = (
+    "Repeats of one prompt resemble each other, so a model's interval is wider than its number of posts suggests, "
+    "most of all at 0% or 100%."
+)
+
 
 @dataclass(frozen=True)
 class Estimate:

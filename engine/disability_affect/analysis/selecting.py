@@ -167,6 +167,14 @@ def estimate_note(study: Study, selection: Selection) -> str:
     return f"The {' and '.join(guessed)} labels of {selection.corpus.name} are estimates." if guessed else ""
 
 
+def scorer_note(study: Study, selections: Sequence[Selection], chosen: str | None) -> str:
+    """Adding one corpus can change every depression figure, and the reader must hear why."""
+    best, *others = depression_scorers(study)
+    if chosen or not others or not selections or selections[0].depression_scorer == best:
+        return ""
+    return f"Some posts here lack {best}, so all depression figures are by {selections[0].depression_scorer}."
+
+
 def _best_scorer(study: Study, corpora: Sequence[Corpus], wanted: Filter, widen: Sequence[str]) -> str:
     # A depression filter must not pick the posts that decide which scorer it reads.
     in_view = replace(wanted, depression=())

@@ -15,6 +15,8 @@ from disability_affect.measures import EMOTIONS
 from disability_affect.store.matching import matching_keys
 from disability_affect.store.study import Study
 
+_UNEVEN = 3  # times as many words
+
 
 @dataclass(frozen=True)
 class Keyword:
@@ -29,6 +31,7 @@ class Keywords:
     found: list[Keyword]  # from the first side's strongest down to the second's; empty for too few posts
     posts_counted: int = 0
     posts: int = 0
+    words: tuple[int, ...] = (0, 0)  # counted on each side
 
     @property
     def finished(self) -> bool:
@@ -73,7 +76,7 @@ def keywords(
     of_a, of_b = (_strongest(scored, sign, limit) for sign in (1, -1))
     from_a = min(len(of_a), max((limit + 1) // 2, limit - len(of_b)))
     return Keywords(
-        of_a[:from_a] + of_b[: limit - from_a][::-1], sum(counted), sum(side.posts for side in counts)
+        of_a[:from_a] + of_b[: limit - from_a][::-1], sum(counted), sum(side.posts for side in counts), words
     )
 
 
@@ -95,14 +98,17 @@ def _strongest(scored: pl.DataFrame, sign: int, limit: int) -> list[Keyword]:
     ]
 
 
-def keyword_table(
-    found: Sequence[Keyword], first: Sequence[Selection], second: Sequence[Selection]
-) -> ResultTable:
+def keyword_table(result: Keywords, first: Sequence[Selection], second: Sequence[Selection]) -> ResultTable:
     a, b = (", ".join(selection.corpus.name for selection in side) for side in (first, second))
+    found, (words_a, words_b) = result.found, result.words
+    smaller, larger = (a, b) if words_a < words_b else (b, a)
+    # The prior is mostly the larger side's own counts, so that side can hardly differ from it.
+    uneven = f" {smaller} has far fewer words, which shrinks the z of {larger}: compare z only within a side."
     return ResultTable(
         f"Distinctive words: {a} against {b}",
         ["Term", "z", "First side", "Second side"],
-        f"A z above +1.96 is typical of {a}, and below -1.96 of {b} (weighted log-odds)."
+        f"A z above 0 leans to {a}, and below 0 to {b}; beyond 1.96, clearly (weighted log-odds)."
+        + uneven * (max(result.words) > _UNEVEN * min(result.words))
         if found
         else "There are too few posts or words to compare.",
         [[item.term, f"{item.z:+.1f}", f"{item.count_a:,}", f"{item.count_b:,}"] for item in found],

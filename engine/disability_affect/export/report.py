@@ -71,7 +71,7 @@ def write_report(
             "controls": control_table(study, selections),
         },
         "Words": {
-            "words": keyword_table(keywords(study, [real], models).found, [real], models),
+            "words": keyword_table(keywords(study, [real], models), [real], models),
             "formulaic": audit_table(study, [model for model in models if model.corpus.side == "generated"]),
         },
         "Robustness": {"robustness": robustness, "weak-points": weak_points},

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
+from disability_affect.care import mentions_self_harm
 from disability_affect.curate.labelling import estimated_labels, label_by_rules, with_labels
 from disability_affect.curate.rules import Rules, read_rules
 from disability_affect.errors import StudyError
@@ -70,11 +71,7 @@ def preview_import(study: Study, paths: Sequence[Path], options: ImportOptions, 
                 for row in sample
                 if isinstance(row, Row) and isinstance(post := reader.post(row), NewPost)
             ]
-        first = (
-            f"First post: {one_line(posts[0].text[:300])[:100]}"
-            if posts
-            else "None of its first rows is kept."
-        )
+        first = f"First post: {_opening(posts[0])}" if posts else "None of its first rows is kept."
         previews.append(
             "\n".join([f"{path.name} is {layout.description[0]}", *layout.description[1:], first])
         )
@@ -212,3 +209,10 @@ def _save(
     report.dropped.update(
         _ALREADY_THERE if texts.get(post.source_id) == storable(post.text) else _ID_TAKEN for post in repeated
     )
+
+
+def _opening(post: NewPost) -> str:
+    """A preview comes before the content note, and before anyone could choose to fold."""
+    if mentions_self_harm(f"{post.title or ''} {post.text}"):
+        return "not shown, as it may mention suicide or self-harm."
+    return one_line(post.text[:300])[:100]

@@ -118,6 +118,7 @@ def explore(
         manner.plain = settings_in_force(plain).plain
     except StudyError as error:  # a script should not fail for a preference
         manner.plain = bool(plain)
-        note(f"The settings are ignored. {error}")
+        if context.invoked_subcommand != "settings":
+            note(f"The settings are ignored. {error}")
     if manner.plain:
         context.with_resource(output_without_drawing())

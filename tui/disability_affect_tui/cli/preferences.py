@@ -7,7 +7,7 @@ import typer
 from disability_affect.errors import UsageError
 from disability_affect.paths import settings_path
 from disability_affect_tui.cli.terminal import note
-from disability_affect_tui.settings import SETTINGS, load_settings, save_setting
+from disability_affect_tui.settings import SETTINGS, Settings, load_settings, save_setting
 
 
 def settings(
@@ -15,8 +15,8 @@ def settings(
     value: Annotated[str | None, typer.Argument()] = None,
 ) -> None:
     """List the settings, or change one, as in: settings plain on."""
-    current = load_settings()
     if name is None:
+        current = load_settings()
         for known, setting in SETTINGS.items():
             print(
                 f"{known}: {current.choice(known)}. {setting.meaning}. Choices: {', '.join(setting.choices)}."
@@ -25,7 +25,8 @@ def settings(
         return
     if value is None:
         raise UsageError("Give a name and a value, as in: settings theme light")
-    changed = current.changed(name := name.replace("-", "_"), value)
+    # The file is not read, so that this can mend a wrong value in it.
+    changed = Settings().changed(name := name.replace("-", "_"), value)
     save_setting(changed, name)
     print(f"{name} is now {changed.choice(name)}.")
 

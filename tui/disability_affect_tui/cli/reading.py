@@ -26,8 +26,8 @@ def posts(
     format: PostsFormat = PostsFormat.text,
 ) -> None:
     """Print the posts that match, with their scores."""
-    from disability_affect.analysis.care import CONTENT_NOTE
     from disability_affect.analysis.selecting import matching_posts, why_not_applied
+    from disability_affect.care import CONTENT_NOTE
     from disability_affect.export.fields import post_record
     from disability_affect_tui.cli.text_output import post_as_text
 
@@ -54,12 +54,19 @@ def posts(
 @takes_filter
 def summary(context: typer.Context, format: TextOrJson = TextOrJson.text) -> None:
     """Print sentiment, emotions and signs of depression for each corpus."""
-    from disability_affect.analysis.selecting import facet_to_widen, few_in_words, not_filtered_note
+    from disability_affect.analysis.selecting import (
+        facet_to_widen,
+        few_in_words,
+        not_filtered_note,
+        scorer_note,
+    )
     from disability_affect.analysis.summary import summarise
     from disability_affect_tui.cli.text_output import summaries_as_text, summaries_in_sentences
 
     with filtered(context) as view:
-        summaries = [summarise(view.study, selection) for selection in view.selections()]
+        selections = view.selections()
+        summaries = [summarise(view.study, selection) for selection in selections]
+        note(scorer_note(view.study, selections, view.scorer))
     for item in summaries:
         note(item.caveat)
         note(not_filtered_note(item.selection) if format == "json" else "")

@@ -123,20 +123,19 @@ def keywords(
                 so_far := words.keywords(view.study, a, b, limit, words_of, common, seconds=5)
             ).finished:
                 job.begin("Counting words", so_far.posts, so_far.posts_counted)
-        print_tables(words.keyword_table(so_far.found, a, b), format)
+        print_tables(words.keyword_table(so_far, a, b), format)
 
 
 @takes_filter
 def concordance(context: typer.Context, term: str) -> None:
     """Print a word or phrase in its context."""
     from disability_affect.analysis.concordance import MOST_IN_CONTEXT, in_context
-    from disability_affect.store.posts import read_posts
 
     with filtered(context) as view:
         for selection in view.selections():
             hits = in_context(view.study, selection, term)
-            for hit, post in zip(hits, read_posts(view.study, [hit.post_key for hit in hits]), strict=True):
-                print(printable(f"{post.id}: {hit.before}{hit.term}{hit.after}"))
+            for hit in hits:
+                print(printable(f"{hit.post.id}: {hit.before}{hit.term}{hit.after}"))
             note(
                 f"Only the first {len(hits)} in {selection.corpus.name}."
                 if len(hits) == MOST_IN_CONTEXT

@@ -1,8 +1,9 @@
 """Marking sentences by number, reviewing posts, and exporting."""
 
 import re
+from contextlib import suppress
 
-from disability_affect.analysis.care import FOLDED
+from disability_affect.care import FOLDED
 from disability_affect.coding import marking
 from disability_affect.coding.masking import LIMITS
 from disability_affect.coding.overview import code_table
@@ -28,7 +29,11 @@ from disability_affect_tui.plain.reading import sentences
 from disability_affect_tui.speech import listed
 from disability_affect_tui.typed import typed_path, whole_number
 
-_WHICH_SENTENCES = re.compile(r"(?:all|(\d{1,6})(?:\s*(?:-|to)\s*(\d{1,6}))?)(?:\s+|$)", re.IGNORECASE)
+_RANGE = r"(\d{1,9})(?:\s*(?:-|to)\s*(\d{1,9}))?"
+_WHICH_SENTENCES = re.compile(
+    rf"(?:all|{_RANGE}(?:(?:\s*,\s*|\s+)(?:and\s+)?{_RANGE})*),?(?:\s+|$)", re.IGNORECASE
+)
+_LEFT_OVER = re.compile(r"(?:to|and|-)$|(?:to|and|through|-)\s*\d", re.IGNORECASE)  # numbers, and no code
 
 
 def mark(desk: Desk, typed: str) -> None:
@@ -36,24 +41,29 @@ def mark(desk: Desk, typed: str) -> None:
     if not typed:
         sentences(desk)
         typed = ask("Which sentence, such as 3, or 3 to 5, or all")
-    span, codes = _passage(post, typed)
-    memo = ""
-    if not codes:
+    spans, codes = _passages(post, typed)
+    asks_more = not codes
+    if asks_more:
         recent = [code.name for code in sorted(read_codes(desk.study), key=lambda code: -code.last_use)]
         say(f"Recent codes: {listed(recent[:5])}." if recent else "")
         codes = ask("Codes, with semicolons between them, or Enter for none", "")
-        marking.mark(desk.study, post, span, codes.split(";"))  # saved, even if the next question is left
-        try:
-            memo = ask("Memo, or Enter for none", "")
-        except Withdrawn:
-            memo = ""
-    say(f"Marked {_in_words(desk, marking.mark(desk.study, post, span, codes.split(';'), memo))}")
+
+    def save(step: str, memo: str = "") -> list[Excerpt]:
+        with changes.undoable(desk.study, f"{step} {post.id}"):
+            return [marking.mark(desk.study, post, span, codes.split(";"), memo) for span in spans]
+
+    marked = save("marking")  # before the next question, which may be left
+    with suppress(Withdrawn):
+        if asks_more and (memo := ask("Memo, or Enter for none", "")):
+            marked = save("adding a memo in", memo)
+    say(*(f"Marked {_in_words(desk, excerpt)}" for excerpt in marked))
 
 
 def excerpts(desk: Desk, typed: str) -> None:
     found = _all_excerpts(desk)
     say(f"{count_of(len(found), 'excerpt')}." if found else "Nothing is marked yet. Type mark.")
     say(*(f"{number}. {_in_words(desk, item)}" for number, item in enumerate(found, 1)))
+    say("Type fold off to hear the folded ones." * any(desk.is_folded(item.post) for item in found))
 
 
 def unmark(desk: Desk, typed: str) -> None:
@@ -113,7 +123,7 @@ def review(desk: Desk, typed: str) -> None:
     say(f"Keep a post if: {CRITERIA}")
     while at < len(keys):
         (post,) = read_posts(study, [keys[at]])
-        folded = desk.is_folded(post.key, post.with_title)
+        folded = desk.is_folded(post)
         say(
             f"Post {at + 1:,} of {len(keys):,}.",
             f"{FOLDED} Type open to hear it." if folded else post.with_title,
@@ -144,16 +154,24 @@ def _verdict() -> str:
             say(str(error))
 
 
-def _passage(post: Post, typed: str) -> tuple[Span, str]:
-    """The span that the numbers at the start name, and what was typed after them."""
+def _passages(post: Post, typed: str) -> tuple[list[Span], str]:
+    """The spans that the numbers at the start name, and what was typed after them."""
     spans, match = sentence_spans(post.text), _WHICH_SENTENCES.match(typed)
-    if match and not match[1]:
-        return (0, len(post.text)), typed[match.end() :]
-    if not match or not 1 <= (first := int(match[1])) <= (last := int(match[2] or first)) <= len(spans):
+    ranges = [
+        (int(first), int(last or first))
+        for first, last in re.findall(_RANGE, match[0].lower() if match else "")
+    ]
+    if (
+        not match
+        or _LEFT_OVER.match(codes := typed[match.end() :])
+        or not all(1 <= first <= last <= len(spans) for first, last in ranges)
+    ):
         raise UsageError(
             f"This post has {count_of(len(spans), 'sentence')}. Type such as mark 1, mark 1 to 2, or mark all."
         )
-    return (spans[first - 1][0], spans[last - 1][1]), typed[match.end() :]
+    return [(spans[first - 1][0], spans[last - 1][1]) for first, last in ranges] or [
+        (0, len(post.text))
+    ], codes
 
 
 def _all_excerpts(desk: Desk) -> list[Excerpt]:
@@ -169,5 +187,5 @@ def _in_words(desk: Desk, excerpt: Excerpt) -> str:
     )
     coded = f", coded {listed(list(excerpt.codes))}" * bool(excerpt.codes)
     memo = f" Memo: {one_line(excerpt.memo)}" * bool(excerpt.memo)
-    folded = desk.is_folded(excerpt.post.key, excerpt.quote)
+    folded = desk.is_folded(excerpt.post)
     return f"in {excerpt.post.corpus.name} post {excerpt.post.source_id}{coded}: {FOLDED if folded else quote}{memo}"

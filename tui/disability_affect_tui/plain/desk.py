@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from disability_affect.analysis.care import CONTENT_NOTE, FOLDING, mentions_self_harm
 from disability_affect.analysis.paging import Page, read_page
+from disability_affect.care import CONTENT_NOTE, FOLDING, mentions_self_harm
 from disability_affect.errors import StudyError
 from disability_affect.filters import Selection
 from disability_affect.ingest.sample import add_sample_if_empty
@@ -15,7 +15,7 @@ from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.opening import open_study
 from disability_affect_tui.bookmarks import Bookmark, load_bookmark, save_bookmark
 from disability_affect_tui.plain.dialogue import say
-from disability_affect_tui.settings import Settings
+from disability_affect_tui.settings import Settings, load_settings
 from disability_affect_tui.view import Place, View
 
 
@@ -42,10 +42,13 @@ class Desk:
             self.study = open_study(self.study.path)
             if not {item.name for item in visible_corpora(self.study)}.issuperset(self.view.filter.corpus):
                 self.view = self.view.with_filter(corpus=())
+            self.settings = load_settings()
             self.warn_if_due()
 
-    def warn_if_due(self) -> None:
-        has_real_posts = any(corpus.kind == "real" for corpus in visible_corpora(self.study))
+    def warn_if_due(self, about_to_import: bool = False) -> None:
+        has_real_posts = about_to_import or any(
+            corpus.kind == "real" for corpus in visible_corpora(self.study)
+        )
         if has_real_posts and self.settings.content_note and not self._warned:
             say(
                 f"Content note. {CONTENT_NOTE}",
@@ -88,9 +91,9 @@ class Desk:
         """The current post, for a command that would say its words."""
         page = self.page()
         post = page.posts[page.position]
-        if self.is_folded(post.key, post.with_title):
+        if self.is_folded(post):
             raise StudyError("This post is folded. Type open to hear it first.")
         return post
 
-    def is_folded(self, post_key: int, text: str) -> bool:
-        return self.settings.fold and post_key not in self.unfolded and mentions_self_harm(text)
+    def is_folded(self, post: Post) -> bool:
+        return self.settings.fold and post.key not in self.unfolded and mentions_self_harm(post.with_title)

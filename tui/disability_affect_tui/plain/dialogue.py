@@ -37,8 +37,10 @@ def choose(what: str, options: Mapping[str, Value], typed: str = "", default: st
         say(*(f"{number}. {name}" for number, name in enumerate(names, 1)))
     while True:
         answer = (typed or ask(f"Which {what}", default)).lower()
+        if answer in ("quit", "exit") and answer not in names:
+            raise Withdrawn
         by_number = [name for number, name in enumerate(names, 1) if answer == str(number)]
-        found = by_number or [name for name in names if name.lower() == answer]
+        found = by_number or [name for name in names if name.lower() in (answer, answer.replace(" ", "-"))]
         found = found or [name for name in names if name.lower().startswith(answer)]
         if len(found) == 1:
             return options[found[0]]

@@ -7,6 +7,7 @@ from disability_affect.errors import StudyError, UsageError
 from disability_affect.export.report import write_report
 from disability_affect.generate.design import paper_design
 from disability_affect.generate.providers.choose import suggested_models
+from disability_affect.generate.providers.endpoint import check_url
 from disability_affect.measures import DEPROBERTA
 from disability_affect.records import CONTROL
 from disability_affect.store.corpora import visible_corpora
@@ -25,11 +26,13 @@ def load(desk: Desk, typed: str) -> None:
 
 def import_file(desk: Desk, typed: str) -> None:
     if " --" in typed:
+        desk.warn_if_due(about_to_import="--generated" not in typed)
         _add_corpus(desk, "import", *_words(typed))
         return
     path = typed_path(typed or ask("File or folder"))
     corpus = ask("Name for the corpus", path.name.partition(".")[0])
     author = choose("author", {"real people": [], "a model": ["--generated"]}, default="real people")
+    desk.warn_if_due(about_to_import=not author)
     _add_corpus(desk, "import", path, "--corpus", corpus, *author)
 
 
@@ -40,6 +43,7 @@ def generate(desk: Desk, typed: str) -> None:
     design, provider = paper_design(), choose("provider", {name: name for name in suggested_models()})
     options = ["--model", f"{provider}:{ask('Model', suggested_models()[provider][0])}"]
     if provider != "local" and (server := ask("Server address, or Enter for the vendor's", "")):
+        check_url(server)
         variable = ask("Variable that holds its key, or Enter for none", "")
         options += ["--base-url", server, *["--key-env", variable] * bool(variable)]
     for field, names in (("disability", [*design.personas, CONTROL]), ("activity", design.activities)):
@@ -75,10 +79,12 @@ def run(desk: Desk, typed: str) -> None:
 
 
 def _add_corpus(desk: Desk, *arguments: object) -> None:
-    """A new corpus takes its side, since that is what the user will want to hear next."""
-    before = {corpus.name for corpus in visible_corpora(desk.study)}
+    """A corpus that has grown takes its side, since that is what the user will want to hear next."""
+    before = {(corpus.name, corpus.stored) for corpus in visible_corpora(desk.study)}
     _subcommand(desk, *arguments)
-    if new := [corpus for corpus in visible_corpora(desk.study) if corpus.name not in before]:
+    if new := [
+        corpus for corpus in visible_corpora(desk.study) if (corpus.name, corpus.stored) not in before
+    ]:
         desk.look_at(desk.view.showing(new[0]))
         where(desk)
 

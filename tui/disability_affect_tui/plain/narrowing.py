@@ -17,6 +17,7 @@ from disability_affect.text import count_of
 from disability_affect_tui.plain.desk import Desk
 from disability_affect_tui.plain.dialogue import ask, choose, say
 from disability_affect_tui.speech import listed
+from disability_affect_tui.typed import unquoted
 from disability_affect_tui.view import Place
 
 
@@ -46,11 +47,11 @@ def where(desk: Desk, typed: str = "") -> None:
 def filter_posts(desk: Desk, typed: str) -> None:
     choices = {name: values for name, values in filter_choices(desk.study).items() if name != "corpus"}
     first, _, rest = typed.partition(" ")
-    holders = [name for name, values in choices.items() if first.lower() in values]
-    if len(holders) == 1 and not rest:
-        field, rest = holders[0], first
-    elif holders and not rest:
-        raise UsageError(f"Say which: {' or '.join(f'filter {name} {first}' for name in holders)}.")
+    holders = [name for name, values in choices.items() if typed.lower().replace(" ", "-") in values]
+    if len(holders) == 1:
+        field, rest = holders[0], typed
+    elif holders:
+        raise UsageError(f"Say which: {' or '.join(f'filter {name} {typed}' for name in holders)}.")
     else:
         field = choose("filter", {name: name for name in choices}, first)
     values = choose(field, {"any": (), **{value: (value,) for value in choices[field]}}, rest.strip())
@@ -59,7 +60,9 @@ def filter_posts(desk: Desk, typed: str) -> None:
 
 
 def search(desk: Desk, typed: str) -> None:
-    desk.look_at(desk.view.with_filter(search=typed or ask("Text to look for, or Enter for any", "")))
+    desk.look_at(
+        desk.view.with_filter(search=unquoted(typed or ask("Text to look for, or Enter for any", "")))
+    )
     where(desk)
 
 
@@ -77,7 +80,7 @@ def sort(desk: Desk, typed: str) -> None:
     words = typed.split()
     by = choose("order", {name: key for key, name in SORTS.items()}, "".join(words[:1]))
     highest = by != "stored" and choose(
-        "end first", {"highest": True, "lowest": False}, "".join(words[1:2]), "highest"
+        "direction", {"highest": True, "lowest": False}, "".join(words[1:2]), "highest"
     )
     desk.look_at(replace(desk.view, sort=Sort(by, highest)))
     where(desk)

@@ -3,11 +3,11 @@
 import re
 from itertools import groupby
 
-from disability_affect.analysis.care import FOLDED
-from disability_affect.analysis.explaining import explain
+from disability_affect.analysis.explaining import BUT_RULE, explain
 from disability_affect.analysis.paging import Page
 from disability_affect.analysis.pairing import closest_posts, match_table
 from disability_affect.analysis.wording import percent
+from disability_affect.care import FOLDED
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.measures import DEPRESSION_LIGHT, NOT_A_DIAGNOSIS, Emotions, Sentiment
 from disability_affect.records import Post
@@ -30,7 +30,7 @@ def read(desk: Desk, typed: str = "", side: int | None = None) -> None:
     page = desk.page(side)
     post = page.posts[page.position]
     say(_heading(page, post, verbosity), _scores(post, page.selection.depression_scorer, verbosity))
-    if desk.is_folded(post.key, post.with_title):
+    if desk.is_folded(post):
         say(f"{FOLDED} Type open to hear it.")
         return
     title = post.title and not post.text.startswith(post.title)
@@ -52,7 +52,7 @@ def step(desk: Desk, typed: str, by: int) -> None:
     for side in sides:
         page = desk.page(side, reach=1)
         post, following = page.posts[page.position], page.posts.get(page.position + by)
-        if by > 0 and not desk.is_folded(post.key, post.with_title):
+        if by > 0 and not desk.is_folded(post):
             set_read(desk.study, post.key, True)
         if following is None:
             say(f"That was the {'last' if by > 0 else 'first'} post of {page.selection.corpus.name}.")
@@ -87,9 +87,7 @@ def list_posts(desk: Desk, typed: str) -> None:
         if position >= page.position:
             opening = " ".join(post.with_title.split()[:_OPENING_WORDS])
             label = post.sentiment.label.capitalize() if post.sentiment else "Not scored"
-            say(
-                f"{position + 1}. {label}. {FOLDED if desk.is_folded(post.key, post.with_title) else opening}"
-            )
+            say(f"{position + 1}. {label}. {FOLDED if desk.is_folded(post) else opening}")
     say(desk.once("Type go and a number to hear one."))
 
 
@@ -134,8 +132,8 @@ def why(desk: Desk, typed: str) -> None:
         ]
         rest = [f"{len(named) - most} more"] if most and len(named) > most else []
         say(spoken(f"{effect} by {listed([*named[:most], *rest])}.") if named else "")
-    if not full and any("“but”" in word["context"] for word in words):
-        say("The word “but” halves what stands before it, and adds half to what follows.")
+    if any("“but”" in word["context"] for word in words):
+        say(desk.once(BUT_RULE) or "A “but” shifts the weight to what follows it.")
     say(spoken(f"Punctuation adds {punctuation['valence']:+.1f}.") if punctuation["valence"] else "")
     for emotion, share, found in tables["emolex"].rows[: _worth_naming(score_emotions(post.text), full)]:
         say(spoken(f"{emotion.capitalize()} {share}, from {found}."))

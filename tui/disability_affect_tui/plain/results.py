@@ -3,16 +3,17 @@
 from collections.abc import Callable
 
 from disability_affect.analysis.audit import audit_table
-from disability_affect.analysis.care import FOLDED
 from disability_affect.analysis.concordance import MOST_IN_CONTEXT, in_context
 from disability_affect.analysis.differences import control_table, difference_table
 from disability_affect.analysis.heat_map import MEASURES, heat_map, heat_map_table
+from disability_affect.analysis.intervals import PROMPTS_ARE_THE_UNIT
 from disability_affect.analysis.ranking import ranking_table
 from disability_affect.analysis.robustness import robustness_tables
-from disability_affect.analysis.selecting import real_and_models, workable
+from disability_affect.analysis.selecting import real_and_models, scorer_note, workable
 from disability_affect.analysis.summary import summarise
 from disability_affect.analysis.tables import ResultTable
 from disability_affect.analysis.words import keyword_table, keywords
+from disability_affect.care import FOLDED
 from disability_affect.filters import Selection
 from disability_affect.jobs import Job
 from disability_affect.measures import EMOTIONS
@@ -21,17 +22,24 @@ from disability_affect_tui.cli.terminal import shown_job
 from disability_affect_tui.cli.text_output import summaries_in_sentences
 from disability_affect_tui.plain.desk import Desk
 from disability_affect_tui.plain.dialogue import ask, choose, say
-from disability_affect_tui.speech import table_in_sentences
+from disability_affect_tui.speech import listed, spoken, table_in_sentences
+from disability_affect_tui.typed import unquoted
 
 _TERMS_A_SIDE, _HITS_A_SIDE = 10, 5
-_MEASURE_NAMES = {f"{name}, {measure}": name for name, measure in MEASURES.items()}
+_MEASURE_NAMES = {
+    f"{name} {measure}".replace("signs", "any signs of").removesuffix(" emotion"): name
+    for name, measure in MEASURES.items()
+}
 
 
 def summary(desk: Desk, typed: str) -> None:
     full = (desk.settings.changed("verbosity", typed) if typed else desk.settings).verbosity == "full"
-    summaries = [summarise(desk.study, item) for item in desk.view.summary_selections(desk.study)]
+    selections = desk.view.summary_selections(desk.study)
+    summaries = [summarise(desk.study, item) for item in selections]
+    if reason := scorer_note(desk.study, selections, desk.view.depression_scorer):
+        say(f"{reason} Type scorer to choose.")
     say(summaries_in_sentences(summaries, intervals=full), *(item.caveat for item in summaries))
-    say("" if full else desk.once("Type summary full for the 95% intervals."))
+    say(desk.once(PROMPTS_ARE_THE_UNIT if full else "Type summary full for the 95% intervals."))
 
 
 def words(desk: Desk, typed: str) -> None:
@@ -42,21 +50,23 @@ def words(desk: Desk, typed: str) -> None:
             so_far := keywords(desk.study, [left], [right], 2 * _TERMS_A_SIDE, emotion, seconds=3)
         ).finished:
             job.begin("Counting words", so_far.posts, so_far.posts_counted)
-    if not so_far.found:
-        say(keyword_table([], [left], [right]).note)
+    full = desk.settings.verbosity == "full"
+    if full or not so_far.found:
+        say(spoken(keyword_table(so_far, [left], [right]).note))
     for side, sign in ((left, 1), (right, -1)):
         found = [item for item in so_far.found[::sign] if sign * item.z > 0]
         say(f"Most typical of {side.corpus.name}, with its count against the other side's:" if found else "")
-        first_weak = next((item for item in found if abs(item.z) < 1.96), None)
         for item in found:
-            say("From here on they may be chance:" * (item is first_weak))
             own, other = (item.count_a, item.count_b)[::sign]
-            z = f", z {abs(item.z):.1f}" * (desk.settings.verbosity == "full")
-            say(f"{item.term}, {own:,} against {other:,}{z}.")
+            say(f"{item.term}, {own:,} against {other:,}{spoken(f', z {item.z:+.1f}') * full}.")
+    if so_far.found:
+        sizes = zip(so_far.words, (left, right), strict=True)
+        say(f"That is out of {listed([f'{words:,} words in {side.corpus.name}' for words, side in sizes])}.")
+        say(desk.once("Small counts may be chance."))
 
 
 def context(desk: Desk, typed: str) -> None:
-    term = typed or ask("Word or phrase")
+    term = unquoted(typed or ask("Word or phrase"))
     for selection in filter(None, desk.selections()):
         hits = in_context(desk.study, selection, term)
         more = " or more" * (len(hits) == MOST_IN_CONTEXT)
@@ -68,7 +78,7 @@ def context(desk: Desk, typed: str) -> None:
                 hit.before.partition(" ")[2] or hit.before,
                 hit.after.rpartition(" ")[0] or hit.after,
             )
-            say(FOLDED if desk.is_folded(hit.post_key, hit.post_text) else f"{before}{hit.term}{after}")
+            say(FOLDED if desk.is_folded(hit.post) else f"{before}{hit.term}{after}")
 
 
 def deeper_results(desk: Desk, typed: str) -> None:

@@ -5,7 +5,7 @@ from asyncio import to_thread
 from textual.app import ComposeResult
 from textual.widgets import Static, TextArea
 
-from disability_affect.analysis.care import FOLDED
+from disability_affect.care import FOLDED
 from disability_affect.coding.marking import annotate
 from disability_affect.records import Excerpt
 from disability_affect.store.codes import read_codes
@@ -36,7 +36,7 @@ class ExcerptNotes(Dialog[None]):
 
     def body(self) -> ComposeResult:
         quote = one_line(self.excerpt.quote)
-        if self.explorer.is_folded(self.excerpt.post.key, quote):
+        if self.explorer.is_folded(self.excerpt.post):
             quote = FOLDED
         if len(quote) > _QUOTE_CHARACTERS:
             start, end = quote[: _QUOTE_CHARACTERS - 60].rsplit(" ", 1)[0], quote[-57:].split(" ", 1)[-1]

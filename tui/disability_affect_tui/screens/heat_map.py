@@ -7,6 +7,7 @@ from dataclasses import replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.color import Color
+from textual.coordinate import Coordinate
 from textual.widgets import DataTable, Static
 
 from disability_affect.analysis.heat_map import MEASURES, Cell, heat_map, heat_map_table
@@ -32,9 +33,10 @@ class HeatMap(Dialog[None]):
         self._selections = {selection.corpus.name: selection for selection in selections}
         self._cells: list[list[Cell]] = []
         self._note = ""
+        self._bracketed: tuple[Coordinate, Text] | None = None
         self.corpus, self.measure = Picker(list(self._selections), first), Picker(list(MEASURES))
         self.grid: DataTable[Text] = DataTable(
-            cell_padding=0, fixed_columns=1, cursor_background_priority="css"
+            cell_padding=0, fixed_columns=1, cursor_foreground_priority="renderable"
         )
         self.detail = Static()
 
@@ -58,6 +60,7 @@ class HeatMap(Dialog[None]):
             self._note = f"{table.title}. {table.note}{' Darker is higher.' * shaded}"
             values = [item.estimate.value for row in self._cells for item in row if item.estimate] or [0]
             self.grid.clear(columns=True)
+            self._bracketed = None
             rows = [[cell(column) + " " for column in table.columns]]
             for shown, row in zip(table.rows, self._cells, strict=True):
                 shades = (
@@ -71,7 +74,7 @@ class HeatMap(Dialog[None]):
                     for shade in shades
                 ]
                 texts = (
-                    text.center(max(8, len(column) + 1))
+                    text.center(max(9, len(column) + 1))
                     for text, column in zip(shown[1:], table.columns[1:], strict=True)
                 )
                 rows.append([cell(shown[0]) + " ", *map(Text, texts, styles)])
@@ -85,6 +88,18 @@ class HeatMap(Dialog[None]):
             estimate = estimate_in_words(chosen.estimate, self.measure.value != "compound")
             about = f"{chosen.disability}, {chosen.activity}: {estimate}, n = {chosen.n:,}\n"
         self.detail.update(plain(about, "bold") + plain(self._note))
+        self._bracket_the_cursor()
+
+    def _bracket_the_cursor(self) -> None:
+        """A cursor of another colour would hide the cell's shade, or pass for one."""
+        if self._bracketed:
+            self.grid.update_cell_at(*self._bracketed)
+        self._bracketed = None
+        if self._chosen():
+            place = self.grid.cursor_coordinate
+            text = self.grid.get_cell_at(place)
+            self._bracketed = place, text
+            self.grid.update_cell_at(place, Text(f"[{text.plain.strip()}]".center(len(text)), text.style))
 
     def on_data_table_cell_selected(self) -> None:
         if chosen := self._chosen():

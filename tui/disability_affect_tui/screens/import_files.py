@@ -6,6 +6,7 @@ from datetime import date
 from textual.app import ComposeResult
 from textual.widgets import Input
 
+from disability_affect.care import CONTENT_NOTE
 from disability_affect.errors import StudyError, UsageError
 from disability_affect.ingest.import_options import ImportOptions
 from disability_affect.ingest.importing import import_files, preview_import
@@ -81,7 +82,8 @@ class ImportFiles(JobForm):
             return "\n".join(map(str, reports))
 
         queued = QueuedJob("import", f"Import into {options.corpus}", work)
-        return lambda checking: Proposal(queued, preview_import(study, paths, options, checking))
+        warning = [CONTENT_NOTE] * (self.explorer.must_warn and not options.generated)
+        return lambda checking: Proposal(queued, [*warning, *preview_import(study, paths, options, checking)])
 
 
 def _day(text: str | None) -> date | None:

@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from disability_affect.analysis.care import FOLDED
 from disability_affect.analysis.paging import Page
 from disability_affect.analysis.wording import emotions_in_words, sentiment_in_words
+from disability_affect.care import FOLDED
 from disability_affect.records import Post
 from disability_affect_tui.screens.dialog import Dialog, field
 from disability_affect_tui.view import Place
@@ -62,5 +62,5 @@ class PostList(Dialog[Place]):
             sentiment_in_words(post.sentiment) if post.sentiment else "–",
             emotions_in_words(post.emotions, most=1) if post.emotions else "–",
             depression.label if depression else "–",
-            FOLDED if self.explorer.is_folded(post.key, post.with_title) else post.text[:200],
+            FOLDED if self.explorer.is_folded(post) else post.text[:200],
         )

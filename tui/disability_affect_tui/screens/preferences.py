@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from disability_affect.analysis.care import CONTENT_NOTE, FOLDING
+from disability_affect.care import CONTENT_NOTE, FOLDING
 from disability_affect.paths import settings_path
 from disability_affect_tui.keys import key
 from disability_affect_tui.parts import plain

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from disability_affect.analysis.care import FOLDED
+from disability_affect.care import FOLDED
 from disability_affect.coding.marking import find_post
 from disability_affect.curate.agreement import agreement
 from disability_affect.curate.review import decide
@@ -98,7 +98,7 @@ class Review(Dialog[None]):
         )
         place = plain(f"{done + 1:,} of {len(self._keys_waiting):,}. {cast}", "bold")
         self.about.update(place + plain(f"{' ' * bool(cast)}{last}\nKeep it if: {CRITERIA}", MUTED))
-        folded = self.explorer.is_folded(self.post.key, self.post.with_title)
+        folded = self.explorer.is_folded(self.post)
         self.text.show(
             Shown(f"{FOLDED} Press {key('o', 'review')} to open it.")
             if folded

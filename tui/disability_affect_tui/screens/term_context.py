@@ -6,8 +6,8 @@ from itertools import chain
 from textual.app import ComposeResult
 from textual.widgets import OptionList, Static
 
-from disability_affect.analysis.care import FOLDED
 from disability_affect.analysis.concordance import MOST_IN_CONTEXT, InContext, in_context
+from disability_affect.care import FOLDED
 from disability_affect.filters import Selection
 from disability_affect.text import count_of
 from disability_affect_tui.background import query
@@ -50,7 +50,7 @@ class TermInContext(Dialog[tuple[int, InContext]]):
             room = max(8, min(50, (self.app.size.width - 20) // 2))
             self._lists[side].add_options(
                 plain(FOLDED, MUTED)
-                if self.explorer.is_folded(hit.post_key, hit.post_text)
+                if self.explorer.is_folded(hit.post)
                 else plain(hit.before[-room:].rjust(room))
                 + plain(hit.term, "bold underline")
                 + plain(hit.after)

@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Static
 
-from disability_affect.analysis.care import FOLDED
+from disability_affect.care import FOLDED
 from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.coding.overview import code_table
 from disability_affect.filters import Filter
@@ -137,7 +137,7 @@ class ExcerptsTab(ExplorerTab):
         )
 
     def _quote(self, excerpt: Excerpt) -> str:
-        return FOLDED if self.explorer.is_folded(excerpt.post.key, excerpt.quote) else excerpt.quote
+        return FOLDED if self.explorer.is_folded(excerpt.post) else excerpt.quote
 
     def _draw(self) -> None:
         self.table.show(

@@ -12,7 +12,8 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from disability_affect.analysis.differences import control_table, difference_table
-from disability_affect.analysis.selecting import not_filtered_note, real_and_models, workable
+from disability_affect.analysis.intervals import PROMPTS_ARE_THE_UNIT
+from disability_affect.analysis.selecting import not_filtered_note, real_and_models, scorer_note, workable
 from disability_affect.analysis.summary import CorpusSummary, summarise
 from disability_affect.analysis.tables import ResultTable
 from disability_affect.filters import Selection
@@ -68,6 +69,8 @@ class SummaryTab(ExplorerTab):
         notices += filter(
             None, (f"{widening_offer(item.selection, item.n)} {item.caveat}".strip() for item in summaries)
         )
+        if reason := await query(scorer_note, study, selections, view.depression_scorer):
+            notices.append(f"{reason} Press {key('d')} to choose.")
         if empty := [item.corpus.name for item in summaries if not item.n]:
             notices.append(f"No post matches in {', '.join(empty)}. {how_to_clear()}")
         if view.controls and not has_controls:
@@ -84,6 +87,7 @@ class SummaryTab(ExplorerTab):
         )
         self.footnote.update(
             plain(f"{NOT_A_DIAGNOSIS}{caveat * light} Press {key('d')} to choose the depression scorer.")
+            + plain(f"\n{PROMPTS_ARE_THE_UNIT}" * view.intervals)
         )
 
     def _wait_for_the_search(self) -> None:

@@ -89,7 +89,7 @@ class WordsTab(ExplorerTab):
         self.explorer.ask(
             screens.TermInContext(keyword.term, self.sides, first=keyword.z < 0),
             lambda found: self.explorer.compare.open_place(
-                found[0], Place(0, found[1].post_key, found[1].span)
+                found[0], Place(0, found[1].post.key, found[1].span)
             ),
         )
 
@@ -167,7 +167,7 @@ def _count(
     unfinished = f"Provisional: counted {so_far.posts_counted:,} of {so_far.posts:,} posts"
     return (
         so_far.found,
-        keyword_table(so_far.found, sides[:1], sides[1:]).note.removeprefix(
+        keyword_table(so_far, sides[:1], sides[1:]).note.removeprefix(
             f"{SAMPLE_NOTICE} "
         ),  # the banner says it
         "" if so_far.finished else unfinished,

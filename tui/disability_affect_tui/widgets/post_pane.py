@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from disability_affect.analysis.care import FOLDED
 from disability_affect.analysis.paging import Page
 from disability_affect.analysis.selecting import facet_to_widen, few_in_words, not_filtered_note
 from disability_affect.analysis.wording import depression_in_words, emotions_in_words, sentiment_in_words
+from disability_affect.care import FOLDED
 from disability_affect.filters import Selection, Sort
 from disability_affect.records import STAND_IN_NOTICE, Post
 from disability_affect.text import Span, one_line
@@ -66,8 +66,7 @@ class PostPane(Part):
         """Whether the post is folded, or waits for the content note."""
         post, explorer = self.post, self.explorer
         return post is not None and (
-            explorer.is_folded(post.key, post.with_title)
-            or (explorer.must_warn and post.corpus.kind == "real")
+            explorer.is_folded(post) or (explorer.must_warn and post.corpus.kind == "real")
         )
 
     @property
@@ -118,7 +117,7 @@ class PostPane(Part):
         self.scores.display = post is not None
         notices = [self._when_no_corpus] if page is None else self._notices(page)
         hidden = self.is_hidden
-        if hidden and post and self.explorer.is_folded(post.key, post.with_title):
+        if hidden and post and self.explorer.is_folded(post):
             notices.append(f"{FOLDED} Press {key('o', 'compare')} to open it.")
         self.notice.display = bool(notices)
         update(self.notice, plain("\n".join(notices)))

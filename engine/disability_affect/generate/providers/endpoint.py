@@ -50,7 +50,7 @@ class Endpoint:
 def find_endpoint(connection: Connection, official_url: str, key_variables: tuple[str, ...]) -> Endpoint:
     """The vendor's key goes to the vendor alone, unless the user names its variable."""
     url = (connection.base_url or official_url).strip().rstrip("/")
-    _check_url(url)
+    check_url(url)
     key_env = connection.key_env
     if key_env and not (key_env.isidentifier() and (key_env.isupper() or key_env in os.environ)):
         raise UsageError("Give the name of the variable that holds the key, such as MY_API_KEY, not the key.")
@@ -59,7 +59,7 @@ def find_endpoint(connection: Connection, official_url: str, key_variables: tupl
     return Endpoint(url, key_env, os.environ.get(key_env, "").strip() if key_env else _NO_KEY)
 
 
-def _check_url(url: str) -> None:
+def check_url(url: str) -> None:
     try:
         parts = urlsplit(url)
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

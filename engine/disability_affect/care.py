@@ -6,7 +6,7 @@ from disability_affect.measures import NOT_A_DIAGNOSIS
 from disability_affect.text import folded
 
 CONTENT_NOTE = (
-    "This study holds posts by real people, many of them in distress. Some describe suicide, self-harm, abuse "
+    "These posts are by real people, many of them in distress. Some describe suicide, self-harm, abuse "
     f"or discrimination. {NOT_A_DIAGNOSIS}"
 )
 FOLDING = (
