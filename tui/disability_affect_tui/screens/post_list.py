@@ -21,7 +21,7 @@ class PostList(Dialog[Place]):
         Binding(digit, f"type('{digit}')", show=False) for digit in "0123456789"
     ]
     DEFAULT_CSS = """
-    PostList > Vertical.frame { width: 96%; height: 90%; }
+    PostList > Vertical.frame { width: 96%; min-width: 80; height: 90%; }
     PostList Table { height: 1fr; }
     """
 
