@@ -1,8 +1,8 @@
 """The real OpenAI and Gemini clients against loopback servers."""
 
+import random
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import Counter
@@ -15,7 +15,7 @@ from disability_affect.store.corpora import find_corpus
 from disability_affect.store.corpus_changes import rename_corpus
 from disability_affect.store.opening import open_study
 from mock_servers import HANG_UP, error, gemini_reply, openai_reply
-from support import exploring
+from support import PROGRAM, exploring
 
 KEY = "sk-secret-0123456789abcdef"
 ONE_PROMPT = ["--disability", "blindness", "--activity", "emotions"]
@@ -190,7 +190,7 @@ def test_answers_on_their_way_are_saved_when_the_run_stops(run, server, cli):
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_process_is_resumed_exactly(stop, run, server, cli, db):
     options = ["--disability", "deafness", "--repeats", "5", "--concurrency", "2"]
-    command = [sys.executable, "-m", "disability_affect_tui", "--db", db, "generate", "--model", "openai:m"]
+    command = [*PROGRAM, "--db", db, "generate", "--model", "openai:m"]
     server.script = [None] * 14 + [lambda _: (process.send_signal(stop), time.sleep(0.3))[0]]
     with subprocess.Popen([*command, "--base-url", server.url, *options], stderr=subprocess.PIPE) as process:
         assert b"Traceback" not in process.communicate()[1]
@@ -201,6 +201,27 @@ def test_a_stopped_process_is_resumed_exactly(stop, run, server, cli, db):
     after = cli("posts", "--format", "jsonl").lines
     assert len(server.seen) == 30 - len(before) and after[: len(before)] == before
     assert len({post["id"] for post in after}) == 30 and all(len(post["scores"]) == 3 for post in after)
+
+
+def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(server, cli, db):
+    def state(*where):
+        posts = cli(*where, "posts", "--format", "jsonl").lines
+        return sorted((post["id"], post["text"], str(post["scores"])) for post in posts)
+
+    server.otherwise = lambda seen: openai_reply(f"A happy answer to: {seen.prompt}")
+    command = ["generate", "--model", "openai:m", "--base-url", server.url, "--repeats", "4"]
+    chance = random.Random(0)
+    for _ in range(3):
+        enough, kept = len(server.seen) + chance.randrange(5, 30), set(state()) if db.exists() else set()
+        with subprocess.Popen([*PROGRAM, "--db", db, *command], stderr=subprocess.DEVNULL) as process:
+            while len(server.seen) < enough and process.poll() is None:
+                time.sleep(0.001)
+            time.sleep(chance.uniform(0, 0.02))
+            process.kill()
+        assert kept <= set(state())
+    cli(*command)
+    cli("--db", "calm.duckdb", *command)
+    assert len(state()) == 144 and state() == state("--db", "calm.duckdb")
 
 
 FINDINGS = {
