@@ -24,7 +24,7 @@ from disability_affect.helpers import WORTH_HELPERS, Helpers
 from disability_affect.jobs import Cancelled, Job
 from disability_affect.score.runner import quick_scorers
 from disability_affect.store import searching
-from disability_affect.store.corpora import find_corpus
+from disability_affect.store.corpora import all_corpora, find_corpus
 from disability_affect.store.corpus_changes import delete_corpus
 from disability_affect.store.matching import matching_keys
 from disability_affect.store.posts import read_posts
@@ -183,3 +183,26 @@ async def test_unfinished_work_is_called_so_and_can_be_stopped_and_carried_on(db
         monkeypatch.setattr("disability_affect.analysis.selecting._MOST_IN_A_VIEW", 30)
         await ui.press("u")
         assert "random 1 in 2 of the posts of people" in ui.screen
+
+
+@pytest.mark.parametrize("large_from", [0, 3, 100])
+def test_the_shortcuts_for_a_whole_corpus_allow_for_gaps_and_missing_labels(large_from, study, monkeypatch):
+    monkeypatch.setattr("disability_affect.store.corpora._WORTH_OWN_QUERIES", large_from)
+    add_corpus(study, "gap", "ab", score=False)
+    add_corpus(study, "whole", "abc", score=False, activity="events")
+    add_corpus(study, "gap", "abcd", score=False, disability=("blindness",))
+    add_corpus(study, "dropped", "abc", score=False)
+    with study.transaction():
+        study.rows("UPDATE posts SET excluded = true WHERE post_key = 9")
+    assert {
+        item.name: (
+            item.has_disability,
+            item.has_activity,
+            matching_keys(study, Selection(item, Filter()), Sort()).tolist(),
+        )
+        for item in all_corpora(study)
+    } == {
+        "gap": (True, False, [1, 2, 6, 7]),
+        "whole": (False, True, [3, 4, 5]),
+        "dropped": (False, False, [8, 10]),
+    }

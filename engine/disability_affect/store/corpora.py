@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 
 from disability_affect.errors import UsageError
 from disability_affect.records import SAMPLE_CORPORA, Corpus
@@ -19,29 +20,54 @@ def check_corpus_name(name: str) -> None:
         raise UsageError(f"The name {name} is kept for the built-in sample. Choose another.")
 
 
+_LABEL_TESTS = ("len(disability) > 0", "activity IS NOT NULL")
+_WORTH_OWN_QUERIES = 20_000  # posts; such a query stops at the first label
+
+
 @until_posts_change
 def all_corpora(study: Study) -> list[Corpus]:
     """The real side first and the controls last, each in order of arrival."""
     rows = study.rows("""
-        SELECT name, kind, side, control, model, settings, corpus_key,
-               coalesce(size, 0), coalesce(stored, 0), coalesce(has_disability, false), coalesce(has_activity, false)
+        SELECT name, kind, side, control, model, settings, corpus_key, coalesce(size, 0), coalesce(stored, 0)
         FROM corpora LEFT JOIN (
-            SELECT corpus_key, count(*) FILTER (NOT excluded) AS size, count(*) AS stored,
-                   bool_or(len(disability) > 0) AS has_disability,
-                   count(activity) > 0 AS has_activity
-            FROM posts GROUP BY corpus_key
+            SELECT corpus_key, count(*) FILTER (NOT excluded) AS size, count(*) AS stored FROM posts GROUP BY ALL
         ) USING (corpus_key)
         ORDER BY side = 'generated', control, corpus_key
     """)
-    return [Corpus(row[0], row[1], row[2], row[3], row[4], json.loads(row[5]), *row[6:]) for row in rows]
+    labelled = _has_labels(study, {row[6]: row[8] for row in rows})
+    return [
+        Corpus(
+            row[0], row[1], row[2], row[3], row[4], json.loads(row[5]), *row[6:], *labelled.get(row[6], ())
+        )
+        for row in rows
+    ]
+
+
+def _has_labels(study: Study, sizes: Mapping[int, int]) -> dict[int, tuple[bool, ...]]:
+    """Whether any post of each corpus has a disability, and any an activity."""
+    large = [key for key, size in sizes.items() if size > _WORTH_OWN_QUERIES]
+    small = ", ".join(str(key) for key in sizes if key not in large) or "NULL"
+    rows = study.rows(
+        f"SELECT corpus_key, {', '.join(f'bool_or({test})' for test in _LABEL_TESTS)} "
+        f"FROM posts WHERE corpus_key IN ({small}) GROUP BY ALL"
+    )
+    return {key: tuple(map(bool, found)) for key, *found in rows} | {
+        key: tuple(
+            bool(study.rows(f"SELECT 1 FROM posts WHERE corpus_key = {key} AND {test} LIMIT 1"))
+            for test in _LABEL_TESTS
+        )
+        for key in large
+    }
 
 
 @until_posts_change
-def key_range(study: Study, corpus_key: int) -> tuple[int, int]:
-    ((first, last),) = study.rows(
-        "SELECT min(post_key), max(post_key) FROM posts WHERE corpus_key = ?", [corpus_key]
+def key_range(study: Study, corpus_key: int) -> tuple[int, int, int]:
+    """The first and the last key of its posts, and how many posts are in the analysis."""
+    ((first, last, size),) = study.rows(
+        "SELECT min(post_key), max(post_key), count(*) FILTER (NOT excluded) FROM posts WHERE corpus_key = ?",
+        [corpus_key],
     )
-    return first or 0, last or 0
+    return first or 0, last or 0, size
 
 
 def visible_corpora(study: Study) -> list[Corpus]:

@@ -32,7 +32,7 @@ _DEPRESSION_SORTS = {"depression": "moderate + severe", "moderate": "moderate", 
 
 def matching(study: Study, selection: Selection) -> tuple[str, list[object]]:
     """A subquery for the posts of a selection, and its parameters."""
-    wanted, (first, last) = selection.applied, key_range(study, selection.corpus.key)
+    wanted, (first, last, _) = selection.applied, key_range(study, selection.corpus.key)
     conditions = [f"corpus_key = {int(selection.corpus.key)}", "NOT excluded"]
     in_range = f"post_key BETWEEN {first} AND {last}"
     parameters: list[object] = []
@@ -78,14 +78,19 @@ def has_scores(study: Study, selection: Selection, measure: Measure) -> bool:
 
 def lacks_scores(study: Study, selection: Selection, measure: Measure) -> bool:
     """Whether any of its posts does. A search goes no further than it takes to find one."""
-    if _are_scored(study, replace(selection, applied=Filter()), measure).all():
+    if _is_all_scored(study, Selection(selection.corpus, Filter(), selection.depression_scorer), measure):
         return False
     while True:
         reached = search_further(study, selection, 0.001)
-        if not _are_scored(study, reached, measure).all():
+        if not _is_all_scored(study, reached, measure):
             return True
         if reached.unfinished is None:
             return False
+
+
+@until_posts_change
+def _is_all_scored(study: Study, selection: Selection, measure: Measure) -> bool:
+    return bool(_are_scored(study, selection, measure).all())
 
 
 def _are_scored(study: Study, selection: Selection, measure: Measure) -> NDArray[np.bool_]:
@@ -110,6 +115,9 @@ def matching_keys(study: Study, selection: Selection, sort: Sort) -> Keys:
 
 @until_posts_change
 def _stored_order(study: Study, selection: Selection) -> Keys:
+    first, last, size = key_range(study, selection.corpus.key)
+    if (selection.applied, selection.one_in, size) == (Filter(), 1, last + 1 - first):
+        return np.arange(first, last + 1)  # a whole corpus, without a gap
     posts, parameters = matching(study, selection)
     # They come nearly in order, which the stable sort notices and the default one does not.
     return np.sort(study.keys(f"SELECT post_key FROM {posts}", parameters), kind="stable")
