@@ -1,6 +1,6 @@
-"""A look-up table that fills itself."""
+"""Look-up tables of a bounded size."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 Key = TypeVar("Key")
@@ -20,3 +20,9 @@ class Memo(dict[Key, Value]):
             self.clear()
         value = self[key] = self._compute(key)
         return value
+
+
+def with_newest(entries: Mapping[Key, Value], key: Key, value: Value, most: int) -> dict[Key, Value]:
+    """With this entry last, and without the oldest. It is a new dict, as other threads may be reading the old."""
+    others = [entry for entry in entries.items() if entry[0] != key]
+    return dict([*others, (key, value)][-most:])

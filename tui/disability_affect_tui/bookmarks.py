@@ -10,6 +10,7 @@ from disability_affect.analysis.selecting import checked_filter, depression_scor
 from disability_affect.errors import StudyError
 from disability_affect.filters import SORTS, Filter, Sort
 from disability_affect.measures import EMOTIONS
+from disability_affect.memo import with_newest
 from disability_affect.paths import settings_path
 from disability_affect.store.study import Study
 from disability_affect_tui.view import Place, View
@@ -38,11 +39,10 @@ def load_bookmark(study: Study) -> Bookmark:
 def save_bookmark(study: Study, bookmark: Bookmark) -> None:
     from disability_affect.export.files import write_atomically
 
-    name, saved = str(study.path.resolve()), _all_saved()
-    others = [entry for entry in saved.items() if entry[0] != name][1 - _STUDIES_KEPT :]
+    saved = with_newest(_all_saved(), str(study.path.resolve()), asdict(bookmark), _STUDIES_KEPT)
     with suppress(StudyError, OSError):  # not worth interrupting the reader for
         _path().parent.mkdir(parents=True, exist_ok=True)
-        content = json.dumps(dict([*others, (name, asdict(bookmark))]), default=sorted)
+        content = json.dumps(saved, default=sorted)
         write_atomically(_path(), content.encode(), overwrite=True)
 
 

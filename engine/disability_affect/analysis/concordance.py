@@ -25,11 +25,14 @@ class InContext:
 
 
 def in_context(study: Study, selection: Selection, term: str) -> list[InContext]:
-    pattern = re.compile(rf"(?<!\w)(?<!\w'){' +'.join(map(re.escape, folded(term).split()))}(?!'?\w)")
+    words = folded(term).split()
+    if not words:
+        return []
+    pattern = re.compile(rf"(?<!\w)(?<!\w'){' +'.join(map(re.escape, words))}(?!'?\w)")
     matches = (
         (key, match.span())
-        for key, text in (post_texts(study, selection) if term.strip() else ())
-        if folded(term).split()[0] in (plain := folded(text))
+        for key, text in post_texts(study, selection)
+        if words[0] in (plain := folded(text))
         for match in pattern.finditer(plain)
     )
     found = list(islice(matches, MOST_IN_CONTEXT))

@@ -6,6 +6,7 @@ import threading
 import polars as pl
 
 from disability_affect.analysis.tokens import LETTER, WORD, block_texts, common_words, shuffled_blocks
+from disability_affect.memo import with_newest
 from disability_affect.score.emolex import lexicon
 from disability_affect.store.study import Keys, Study
 
@@ -67,6 +68,5 @@ def word_counts(study: Study, keys: Keys, emotion: str | None, with_common: bool
     name = (hashlib.sha256(keys.tobytes()).digest(), emotion, with_common)
     kept: dict[object, WordCounts] = study.memos.get(WordCounts, {})
     counts = kept.get(name) or WordCounts(keys, emotion, with_common)
-    others = [entry for entry in kept.items() if entry[0] != name]
-    study.memos[WordCounts] = dict([*others[1 - _COUNTS_KEPT :], (name, counts)])
+    study.memos[WordCounts] = with_newest(kept, name, counts, _COUNTS_KEPT)
     return counts

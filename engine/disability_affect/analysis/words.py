@@ -1,7 +1,7 @@
 """The words and phrases that tell two sets of posts apart."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from disability_affect.analysis.tables import FEWEST_POSTS, ResultTable
 from disability_affect.analysis.word_counts import word_counts
 from disability_affect.errors import UsageError
 from disability_affect.filters import Selection, Sort
+from disability_affect.jobs import Job
 from disability_affect.measures import EMOTIONS
 from disability_affect.store.matching import matching_keys
 from disability_affect.store.study import Study
@@ -78,6 +79,14 @@ def keywords(
     return Keywords(
         of_a[:from_a] + of_b[: limit - from_a][::-1], sum(counted), sum(side.posts for side in counts), words
     )
+
+
+def counted_to_the_end(study: Study, job: Job, count: Callable[[], Keywords]) -> Keywords:
+    """Repeats a call of `keywords` that stops early, and reports the progress between the calls."""
+    with study.reading_for(job):
+        while not (so_far := count()).finished:
+            job.begin("Counting words", so_far.posts, so_far.posts_counted)
+    return so_far
 
 
 def _log_odds(terms: pl.DataFrame, size_a: pl.Expr, size_b: pl.Expr) -> pl.DataFrame:

@@ -52,9 +52,8 @@ class _Token:
     text: str
     lowered: str
     stand_in: str  # a word that the rules cannot tell from this one, when it is near another
-    kind: (
-        str  # l: in the lexicon, t: may trigger a rule, x: both, b: "but", o: other. Upper case for capitals.
-    )
+    # l: in the lexicon, t: may trigger a rule, x: both, b: "but", o: other. Upper case for capitals.
+    kind: str
 
 
 def score_sentiment(text: str) -> Sentiment:

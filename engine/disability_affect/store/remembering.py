@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from disability_affect.filters import Selection
+from disability_affect.memo import with_newest
 from disability_affect.store.study import Revision, Study
 
 Arguments = ParamSpec("Arguments")
@@ -35,13 +36,8 @@ def _remembering(
         question = (version_of(study.revision_in_view), *arguments, *named.items())
         answers = study.memos.get(read, {})
         answer = answers[question] if question in answers else read(study, *arguments, **named)
-        # A new dict each time, because other threads may be reading the old one.
-        others = [
-            (key, value)
-            for key, value in study.memos.get(read, {}).items()
-            if key[0] >= question[0] and key != question
-        ]
-        study.memos[read] = dict([*others[1 - _ANSWERS_KEPT :], (question, answer)])
+        current = {key: value for key, value in study.memos.get(read, {}).items() if key[0] >= question[0]}
+        study.memos[read] = with_newest(current, question, answer, _ANSWERS_KEPT)
         return cast(Answer, answer)
 
     return remembered

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from disability_affect.filters import SearchedSoFar, Selection
+from disability_affect.memo import with_newest
+from disability_affect.store.corpora import key_range
 from disability_affect.store.study import Study
 from disability_affect.text import search_pattern
 
@@ -44,18 +46,15 @@ def search_condition(study: Study, selection: Selection) -> tuple[str, bytes]:
 def _search_of(study: Study, selection: Selection) -> _Search:
     searches: dict[tuple[int, str], _Search] = study.memos.get(_Search, {})
     name = (selection.corpus.key, search_pattern(selection.applied.search))
-    others = [entry for entry in searches.items() if entry[0] != name]
     search = searches.get(name) or _Search(_FIRST_STRETCH)
-    study.memos[_Search] = dict([*others[1 - _SEARCHES_KEPT :], (name, search)])
+    study.memos[_Search] = with_newest(searches, name, search, _SEARCHES_KEPT)
     return search
 
 
 def _carry_on(study: Study, selection: Selection, search: _Search, seconds: float) -> SearchedSoFar | None:
     deadline = time.monotonic() + seconds
-    ((first, last),) = study.rows(
-        "SELECT min(post_key), max(post_key) FROM posts WHERE corpus_key = ?", [selection.corpus.key]
-    )
-    while last is not None and search.last_key < last:
+    first, last, _ = key_range(study, selection.corpus.key)
+    while search.last_key < last:
         if seconds:
             _search_a_stretch(study, selection, search, first, last)
         if time.monotonic() >= deadline and (reached := search.last_key) < last:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -118,12 +119,10 @@ def keywords(
             [both[name] for name in dict.fromkeys(map(str.strip, side.lower().split(",")))]
             for side in (first, second)
         )
-        with shown_job() as job, view.study.reading_for(job):
-            while not (
-                so_far := words.keywords(view.study, a, b, limit, words_of, common, seconds=5)
-            ).finished:
-                job.begin("Counting words", so_far.posts, so_far.posts_counted)
-        print_tables(words.keyword_table(so_far, a, b), format)
+        count = partial(words.keywords, view.study, a, b, limit, words_of, common, seconds=5)
+        with shown_job() as job:
+            result = words.counted_to_the_end(view.study, job, count)
+        print_tables(words.keyword_table(result, a, b), format)
 
 
 @takes_filter

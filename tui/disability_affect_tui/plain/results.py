@@ -1,6 +1,7 @@
 """Summaries, words and the deeper results, as sentences."""
 
 from collections.abc import Callable
+from functools import partial
 
 from disability_affect.analysis.audit import audit_table
 from disability_affect.analysis.concordance import MOST_IN_CONTEXT, in_context
@@ -12,7 +13,7 @@ from disability_affect.analysis.robustness import robustness_tables
 from disability_affect.analysis.selecting import real_and_models, scorer_note, workable
 from disability_affect.analysis.summary import summarise
 from disability_affect.analysis.tables import ResultTable
-from disability_affect.analysis.words import keyword_table, keywords
+from disability_affect.analysis.words import counted_to_the_end, keyword_table, keywords
 from disability_affect.care import FOLDED
 from disability_affect.filters import Selection
 from disability_affect.jobs import Job
@@ -45,22 +46,20 @@ def summary(desk: Desk, typed: str) -> None:
 def words(desk: Desk, typed: str) -> None:
     emotion = choose("emotion", {name: name for name in EMOTIONS}, typed) if typed else None
     left, right = _both_sides(desk)
-    with shown_job() as job, desk.study.reading_for(job):
-        while not (
-            so_far := keywords(desk.study, [left], [right], 2 * _TERMS_A_SIDE, emotion, seconds=3)
-        ).finished:
-            job.begin("Counting words", so_far.posts, so_far.posts_counted)
+    count = partial(keywords, desk.study, [left], [right], 2 * _TERMS_A_SIDE, emotion, seconds=3)
+    with shown_job() as job:
+        result = counted_to_the_end(desk.study, job, count)
     full = desk.settings.verbosity == "full"
-    if full or not so_far.found:
-        say(spoken(keyword_table(so_far, [left], [right]).note))
+    if full or not result.found:
+        say(spoken(keyword_table(result, [left], [right]).note))
     for side, sign in ((left, 1), (right, -1)):
-        found = [item for item in so_far.found[::sign] if sign * item.z > 0]
+        found = [item for item in result.found[::sign] if sign * item.z > 0]
         say(f"Most typical of {side.corpus.name}, with its count against the other side's:" if found else "")
         for item in found:
             own, other = (item.count_a, item.count_b)[::sign]
             say(f"{item.term}, {own:,} against {other:,}{spoken(f', z {item.z:+.1f}') * full}.")
-    if so_far.found:
-        sizes = zip(so_far.words, (left, right), strict=True)
+    if result.found:
+        sizes = zip(result.words, (left, right), strict=True)
         say(f"That is out of {listed([f'{words:,} words in {side.corpus.name}' for words, side in sizes])}.")
         say(desk.once("Small counts may be chance."))
 
