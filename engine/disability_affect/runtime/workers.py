@@ -3,6 +3,7 @@
 The standard library's pools cannot start under Textual, and outlive a parent that is killed.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -121,6 +122,7 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     if hasattr(os, "nice"):
         os.nice(10)
+    gc.set_threshold(100_000)  # by default each 700 new objects start a search, which slows every import
     # The pipes get descriptors of their own: libraries print, and on Windows a pending read of
     # descriptor 0 blocks the loading of native libraries.
     from_parent, to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -14,7 +14,8 @@ from disability_affect.domain.errors import StudyError
 from disability_affect.models.neural.attention_cache import keep_rows
 from disability_affect.models.neural.checkpoints import is_gptq, require_gptq_extra
 from disability_affect.models.neural.gptq_mixtral import mixtral_options
-from disability_affect.models.neural.loading import best_device, from_folder, whole_model
+from disability_affect.models.neural.loading import from_folder, whole_model
+from disability_affect.models.neural.processor import best_device
 from disability_affect.models.neural.sampling import Sampling
 
 Completion = dict[str, Any]

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.text import size_in_words
+from disability_affect.models.neural.processor import Processor, best_processor, free_memory
 
 _SMALL_FILES = (".json", ".txt", ".model", ".jinja", ".tiktoken")
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer.model", "vocab.json", "vocab.txt", "tokenizer_config.json")
@@ -46,14 +47,12 @@ class Checkpoint:
         return f"It downloads {size_in_words(self.download_bytes)} from {self.host}, once."
 
 
-def inspect_checkpoint(name: str) -> Checkpoint:
+def inspect_checkpoint(name: str, known: Processor | None = None) -> Checkpoint:
     """What using the model would take. Asks the hub only about a model that is not on this machine."""
-    from huggingface_hub import constants
-
-    from disability_affect.models.neural.loading import best_device, free_memory, has_fast_bfloat16
-
-    folder, device = _on_this_machine(name), best_device()
-    if folder is not None:
+    folder = _on_this_machine(name)
+    files = [] if folder else _hub_files(name)
+    device, fast_bfloat16 = known or best_processor()
+    if folder:
         weights = sum((folder / file).stat().st_size for file in _weights(_file_names(folder)))
         return Checkpoint(
             name,
@@ -63,10 +62,11 @@ def inspect_checkpoint(name: str) -> Checkpoint:
             device=device,
             free_memory=free_memory(device),
             gptq=is_gptq(folder),
-            fast_bfloat16=has_fast_bfloat16(),
+            fast_bfloat16=fast_bfloat16,
             cached_values=_cached_values(folder),
         )
-    files = _hub_files(name)
+    from huggingface_hub import constants
+
     return Checkpoint(
         name,
         folder=None,
@@ -77,7 +77,7 @@ def inspect_checkpoint(name: str) -> Checkpoint:
         gptq=any(file.filename == "quantize_config.json" for file in files),
         download_bytes=sum(file.file_size or 0 for file in files if file.will_download),
         host=urlsplit(constants.ENDPOINT).netloc,
-        fast_bfloat16=has_fast_bfloat16(),
+        fast_bfloat16=fast_bfloat16,
     )
 
 
@@ -119,8 +119,6 @@ def download(name: str, on_progress: Callable[[int], None]) -> str:
 
 
 def _on_this_machine(name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
-
     folder = Path(name).expanduser()
     if folder.is_dir():
         if not _is_whole(folder):
@@ -131,6 +129,8 @@ def _on_this_machine(name: str) -> Path | None:
         return folder
     if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.ASCII) or re.search(r"--|\.\.|[.-]$", name):
         raise StudyError(f"There is no folder {name}. Name a folder, or a hub model as OWNER/NAME.")
+    from huggingface_hub import try_to_load_from_cache
+
     config = try_to_load_from_cache(name, "config.json")
     return Path(config).parent if isinstance(config, str) and _is_whole(Path(config).parent) else None
 

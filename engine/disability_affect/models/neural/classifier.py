@@ -7,7 +7,8 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.paper_measures import OPENING_CHARACTERS, PUBLISHED_DEPRESSION_LABELS
-from disability_affect.models.neural.loading import best_device, from_folder, whole_model
+from disability_affect.models.neural.loading import from_folder, whole_model
+from disability_affect.models.neural.processor import best_device
 
 MAX_TOKENS = 512
 _TOKENS_A_BATCH = {"cpu": 2048, "mps": 4096, "cuda": 16384}

@@ -2,7 +2,8 @@
 
 from transformers import AutoModelForTokenClassification, AutoTokenizer, pipeline
 
-from disability_affect.models.neural.loading import best_device, from_folder, whole_model
+from disability_affect.models.neural.loading import from_folder, whole_model
+from disability_affect.models.neural.processor import best_device
 
 _KINDS = {"PER": "person", "LOC": "place", "ORG": "organisation"}
 _OVERLAP = 32  # tokens, between the windows of a long post

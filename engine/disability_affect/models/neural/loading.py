@@ -1,29 +1,8 @@
-"""Choosing a processor, and loading a checkpoint through transformers with failures put into words."""
+"""Loading a checkpoint through transformers, with failures put into words."""
 
 from typing import Any
 
-import psutil
-import torch
-
 from disability_affect.domain.errors import StudyError
-
-
-def best_device() -> str:
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
-
-
-def has_fast_bfloat16() -> bool:
-    """Other processors only emulate bfloat16, which is slower than float32."""
-    capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-
-
-def free_memory(device: str) -> int:
-    if device == "cuda":
-        return int(torch.cuda.mem_get_info()[0])
-    return int(psutil.virtual_memory().available)
 
 
 def from_folder(loader: Any, folder: str, name: str, **options: object) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 
 from disability_affect.domain.errors import StudyError
 from disability_affect.models.neural import checkpoints
+from disability_affect.models.neural.processor import Processor
 from disability_affect.runtime.jobs import Job
 from disability_affect.runtime.workers import Send, WorkerProcess
 
@@ -19,6 +20,7 @@ _QUIET = {
     "TOKENIZERS_PARALLELISM": "false",
 }
 _model: Any = None  # in the worker process, from one step to the next
+_processor: Processor | None = None  # in the parent, once a worker has found it
 
 
 def has_models_extra() -> bool:
@@ -67,10 +69,12 @@ def canonical_name(name: str) -> str:
 
 
 def inspect_model(name: str, purpose: str, job: Job) -> checkpoints.Checkpoint:
+    global _processor
     require_models_extra(purpose)
     job.begin("Looking for the model")
     with model_process(job) as process:
-        checkpoint: checkpoints.Checkpoint = next(process.stream("inspect", name=name))
+        checkpoint: checkpoints.Checkpoint = next(process.stream("inspect", name=name, known=_processor))
+    _processor = Processor(checkpoint.device, checkpoint.fast_bfloat16)
     return checkpoint
 
 
