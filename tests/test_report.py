@@ -37,7 +37,7 @@ def test_the_published_report(published, cli):
     assert len(prompts) == len(set(prompts)) >= 42
     assert all(f'id="{anchor}"' in page for anchor in re.findall(r'href="#([^"]+)"', page))
     assert "40% of the real posts are positive" in re.search(r'alt="([^"]+)"', page)[1]
-    assert "Real: reddit (n = 352)" in Path("r_files/sentiment.svg").read_text("utf-8")
+    assert "<!-- Real: reddit (n = 352) -->" in Path("r_files/sentiment.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

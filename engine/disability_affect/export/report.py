@@ -139,7 +139,7 @@ def _files(
         }
         for chart in charts_of(table, corpora):
             job.check()
-            files |= {f"{chart.name}.{kind}": chart.drawn(kind) for kind in ("svg", "pdf")}
+            files |= chart.files()
             shows = _what_it_shows(table, chart.rows, _rows(tables, "differences"))
             alt = f"{chart.title}. {shows or 'The table below has its numbers.'}"
             figures[name].append({"svg": b64encode(files[f"{chart.name}.svg"]).decode(), "alt": alt})

@@ -34,6 +34,7 @@ _WIDTH, _FONT = 3.3, 8  # inches and points: at 320 pixels, letters are 11 high
 _MOST_THEMES = 16
 _LINE = 0.15  # inches
 _CHARACTERS_ACROSS = 52
+_IN_THE_LEGEND = "+"  # before a label, as matplotlib leaves out one that starts with an underscore
 
 
 @dataclass(frozen=True)
@@ -45,18 +46,19 @@ class Chart:
     height: float  # of its plot, in inches
     plot: Callable[["Axes", Sequence[Record]], None]
 
-    def drawn(self, kind: str) -> bytes:
-        """`kind` is "svg" or "pdf"."""
+    def files(self) -> dict[str, bytes]:
+        """The SVG and the PDF, by their names."""
         import matplotlib
         from matplotlib.figure import Figure
 
-        output, title, notes = io.BytesIO(), _wrapped(self.title, 46), _wrapped(" ".join(self.notes))
+        title, notes = _wrapped(self.title, 46), _wrapped(" ".join(self.notes))
         # Without parse_math a $ in a corpus's name stays a $.
         settings: Any = {
             "text.parse_math": False,
             "svg.hashsalt": "0",
             "pdf.fonttype": 42,
             "font.size": _FONT,
+            "figure.autolayout": False,
         }
         # The font may lack a glyph. The tables have the name too.
         with matplotlib.rc_context(settings), warnings.catch_warnings(action="ignore"):
@@ -64,7 +66,8 @@ class Chart:
             axes = drawing.subplots()
             self.plot(axes, self.rows)
             axes.spines[["top", "right"]].set_visible(False)
-            handles, names = axes.get_legend_handles_labels()
+            handles, labels = axes.get_legend_handles_labels()
+            names = [label.removeprefix(_IN_THE_LEGEND) for label in labels]
             if handles:
                 drawing.legend(
                     handles, names, loc="outside upper left", frameon=False, title=title, alignment="left"
@@ -74,8 +77,11 @@ class Chart:
             drawing.supxlabel(notes, x=0.02, ha="left", fontsize=_FONT)
             lines = sum(text.count("\n") + 1 for text in (title, notes, *names))
             drawing.set_size_inches(_WIDTH, self.height + 0.7 + lines * _LINE)
-            drawing.savefig(output, format=kind, metadata={"Date" if kind == "svg" else "CreationDate": None})
-        return output.getvalue()
+            svg, pdf = io.BytesIO(), io.BytesIO()
+            drawing.savefig(svg, format="svg", metadata={"Date": None})
+            drawing.set_layout_engine(None)  # the layout is the slow part, and it fits both
+            drawing.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        return {f"{self.name}.svg": svg.getvalue(), f"{self.name}.pdf": pdf.getvalue()}
 
 
 def charts_of(table: ResultTable, corpora: Sequence[str]) -> list[Chart]:
@@ -173,7 +179,7 @@ def _dots(
             "markeredgewidth": 0.4,
             "clip_on": False,
         }
-        axes.plot(values, list(found), marker, color=colour, label=_wrapped(f"\u200b{legend}", 44), **style)
+        axes.plot(values, list(found), marker, color=colour, label=_IN_THE_LEGEND + _wrapped(legend, 44), **style)
     for at in range(1, len(groups), 2):
         axes.axhspan(at - 0.5, at + 0.5, color="#f0f0f0", zorder=0)
     axes.set_yticks(range(len(groups)), groups)
