@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from disability_affect.store.excerpts import read_excerpts
-from disability_affect_tui.explorer.actions import ACTIONS
+from disability_affect_tui.explorer.actions import ACTIONS, TABS
 from disability_affect_tui.explorer.job_queue import QueuedJob
 from support import AWKWARD, add_corpus, exploring, make_study, opened_store
 
@@ -22,7 +22,7 @@ def lit_words(pane):
 async def test_first_run_shows_the_sample_until_one_key_loads_the_study(db, paper_mirror):
     async with exploring(db) as ui:
         assert "not a real person's post" in ui.screen
-        for number in range(len(ui.app.tabs), 0, -1):
+        for number in range(len(TABS), 0, -1):
             await ui.press(str(number))
             assert "not real people's posts" in ui.screen
         await ui.press("f", "down", "down", "right", "escape", "p")
@@ -34,7 +34,7 @@ async def test_awkward_text_shows_as_text_with_its_highlights_in_place(db):
     make_study(db, people=[AWKWARD], model=["[/b] fine"])
     async with exploring(db, (200, 40)) as ui:
         assert lit_words(ui.left) == ["happy", "lonely", "afraid"]
-        for key in ["t", "l", "escape", "m", "enter", *map(str, range(len(ui.app.tabs), 0, -1))]:
+        for key in ["t", "l", "escape", "m", "enter", *map(str, range(len(TABS), 0, -1))]:
             await ui.press(key)
             assert not set(ui.screen) & set("\x1b\x9b\x00\r\u202e")
         assert "[deleted] [/b] ␛[31m" in ui.screen and "happy (anticipation, joy, trust)" in ui.screen
@@ -186,6 +186,7 @@ async def test_forms_keep_bad_input_and_say_what_is_wrong(db):
 
 async def test_every_action_exists_and_is_in_the_help_and_the_palette(db):
     async with exploring(db) as ui:
+        await ui.press(*map(str, range(len(TABS), 0, -1)))
         owners = {**ui.app.tabs, "app": ui.app, "selecting": ui.left.text}
         assert all(
             hasattr(
@@ -204,4 +205,4 @@ async def test_every_action_exists_and_is_in_the_help_and_the_palette(db):
         await ui.until(lambda: "Show or hide the controls" in ui.screen and "Next post" not in ui.screen)
         await ui.pilot.press("enter")
         await ui.until(lambda: ui.app.view.controls)
-        assert ui.app.tab is ui.app.summary
+        assert ui.app.tab.id == "summary"

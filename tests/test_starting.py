@@ -1,6 +1,7 @@
-"""Ctrl+C at any moment of the start ends the program without a traceback."""
+"""The start imports little, and Ctrl+C at any moment of it ends the program without a traceback."""
 
 import os
+import subprocess
 import sys
 
 import pytest
@@ -26,6 +27,18 @@ sys.addaudithook(hook)
 from disability_affect_tui.cli.main import main
 main()
 """
+FIRST_SCREEN = """
+import sys
+import disability_affect
+from disability_affect_tui.explorer import app
+from disability_affect_tui.shared.bookmarks import Bookmark
+app._PRELOAD_AFTER_SECONDS = 600
+async def look(pilot):
+    while not (pilot.app.compare.panes[1].post and pilot.app.is_up_to_date): await pilot.pause(0.05)
+    pilot.app.exit(list(sys.modules))
+explorer = app.Explorer(disability_affect.open(sys.argv[1]), bookmark=Bookmark(warned=True))
+print(*explorer.run(headless=True, auto_pilot=look))
+"""
 ALTERNATE_SCREEN = "\x1b[?1049"
 
 
@@ -44,7 +57,7 @@ def interrupted_at(moment, db, *arguments):
     [
         "disability_affect",
         "_duckdb",
-        "numpy._core._multiarray_umath",
+        "numpy._core._multiarray_umath summary",
         "textual.app",
         "textual.drivers.linux_driver",
         "typer summary",
@@ -57,6 +70,13 @@ def test_during_the_imports(case, db, cli):
     status, said = interrupted_at(moment, db, *arguments)
     assert status == 1 and said.rstrip().endswith("Stopped. Finished work is saved.")
     assert cli("posts", "--format", "jsonl").lines[0]["text"] == "I am happy."
+
+
+def test_the_first_screen_needs_no_large_library(published):
+    run = subprocess.run([sys.executable, "-c", FIRST_SCREEN, published], capture_output=True, timeout=120)
+    modules = set(run.stdout.decode().split())
+    assert "duckdb" in modules, run.stderr
+    assert not modules & {"numpy", "polars", "scipy", "pydantic", "typer", "textual.widgets._data_table"}
 
 
 def test_while_the_explorer_takes_the_terminal_over(db, cli):

@@ -6,13 +6,15 @@ from functools import partial
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Page, Selection, Sort
 from disability_affect.domain.lazy_posts import LazyPosts
+from disability_affect.store.caching import until_next_write
 from disability_affect.store.database import Store
-from disability_affect.store.matching import matching_keys, position_of
+from disability_affect.store.matching import listed_keys, matching_keys, position_of
 from disability_affect.store.posts import read_posts
 from disability_affect.store.theme_hits import theme_spans
 from disability_affect.store.themes import named_themes
 
 _MOST_AT_ONCE = 100_000
+_posts_of_a_page = until_next_write(read_posts)
 
 
 def read_page(
@@ -25,11 +27,11 @@ def read_page(
 ) -> Page:
     """The posts around `post_key` if the list has it, and else around `position`."""
     with store.snapshot():
-        keys = matching_keys(store, selection.for_reading, sort)
+        keys = listed_keys(store, selection.for_reading, sort)
         found = None if post_key is None else position_of(store, selection, sort, post_key)
     position = max(0, min(position, len(keys) - 1)) if found is None else found
     offset = max(0, position - reach)
-    posts = read_posts(store, keys[offset : offset + 2 * reach + 1].tolist())
+    posts = _posts_of_a_page(store, tuple(map(int, keys[offset : offset + 2 * reach + 1])))
     themes = named_themes(store, selection.applied["theme"])
     spans = {
         post.key: sorted({span for theme in themes for span in theme_spans(store, theme, post)})

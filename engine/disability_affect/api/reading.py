@@ -1,7 +1,10 @@
 """Finding, counting and paging through posts. The explorer needs no more for its first screen."""
 
-from disability_affect.analysis import availability, caveats, comparing, paging, selecting, summary
+from typing import TYPE_CHECKING
+
+from disability_affect.analysis import availability, caveats, comparing, paging, selecting
 from disability_affect.api.part import StudyPart, on_store
+from disability_affect.domain.filters import Selection
 from disability_affect.score import emolex
 from disability_affect.store import (
     coders,
@@ -14,6 +17,9 @@ from disability_affect.store import (
     searching,
     shortfalls,
 )
+
+if TYPE_CHECKING:
+    from disability_affect.domain.findings import CorpusSummary, Headline
 
 
 class Reading(StudyPart):
@@ -32,11 +38,8 @@ class Reading(StudyPart):
     read_page = on_store(paging.read_page)
     lazy_posts = on_store(paging.lazy_posts)
     posts_of = on_store(paging.posts_of)
-    summarise = on_store(summary.summarise)
-    headline = on_store(summary.headline)
     visible_corpora = on_store(corpora.visible_corpora)
     find_post = on_store(posts.find_post)
-    matching_keys = on_store(matching.matching_keys)
     count_matches = on_store(matching.count_matches)
     position_of = on_store(matching.position_of)
     not_english = on_store(shortfalls.not_english)
@@ -48,3 +51,13 @@ class Reading(StudyPart):
     set_read = on_store(reading.set_read)
     counted_in_part = staticmethod(emolex.counted_in_part)
     leading_emotions = staticmethod(emolex.leading_emotions)
+
+    def summarise(self, selection: Selection) -> "CorpusSummary":
+        from disability_affect.analysis.summary import summarise  # the first frame has no figures
+
+        return summarise(self._store, selection)
+
+    def headline(self, selection: Selection) -> "Headline":
+        from disability_affect.analysis.summary import headline
+
+        return headline(self._store, selection)

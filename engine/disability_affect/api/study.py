@@ -12,16 +12,13 @@ from disability_affect.api.parts import StudyParts
 from disability_affect.domain.collecting import ArchiveRequest, named_sets
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.errors import UsageError
-from disability_affect.domain.export_layout import ExportLayout
 from disability_affect.domain.filters import Filter
-from disability_affect.domain.import_options import ImportOptions
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Record
 from disability_affect.domain.text import OR, listed
 from disability_affect.domain.themes import dictionary_theme
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.corpora import named_corpus
-from disability_affect.store.corpus_changes import save_control, save_reference, save_variant
 
 if TYPE_CHECKING:
     import polars
@@ -102,6 +99,8 @@ class Study(StudyParts):
         **options: Any,
     ) -> list[Record]:
         """The options are those of the command, with `column` as a dict. Returns the account of each file."""
+        from disability_affect.domain.import_options import ImportOptions
+
         readers: dict[str, Callable[[Any], object]] = {"rules": _path, "since": _day, "until": _day}
         options |= {name: read(options[name]) for name, read in readers.items() if options.get(name)}
         paths, chosen = (
@@ -181,16 +180,22 @@ class Study(StudyParts):
 
     def set_reference(self, *corpora: str) -> None:
         """With no name, the reference is the first real corpus again."""
+        from disability_affect.store.corpus_changes import save_reference
+
         names = [name.strip() for given in corpora for name in given.split(",") if name.strip()]
         save_reference(self._store, [named_corpus(self._store, name) for name in names])
 
     def set_control(self, corpus: str, of: str | None = None, *, clear: bool = False) -> None:
         """Without `of`, a real corpus becomes the control of the reference."""
+        from disability_affect.store.corpus_changes import save_control
+
         base = named_corpus(self._store, of) if of else None
         save_control(self._store, named_corpus(self._store, corpus), base, not clear)
 
     def set_variant(self, corpus: str, of: str | None) -> None:
         """Links a corpus to the base whose gap it should close. None takes the link away."""
+        from disability_affect.store.corpus_changes import save_variant
+
         save_variant(
             self._store, named_corpus(self._store, corpus), named_corpus(self._store, of) if of else None
         )
@@ -230,6 +235,8 @@ class Study(StudyParts):
         **filters: Any,
     ) -> int:
         """Returns how many excerpts, or `posts`, were written."""
+        from disability_affect.domain.export_layout import ExportLayout
+
         items = (
             self._posts(filters) if posts else self.coding.chosen_excerpts(scope_of(filters), _names(code))[0]
         )

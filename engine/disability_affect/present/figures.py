@@ -179,7 +179,9 @@ def _dots(
             "markeredgewidth": 0.4,
             "clip_on": False,
         }
-        axes.plot(values, list(found), marker, color=colour, label=_IN_THE_LEGEND + _wrapped(legend, 44), **style)
+        axes.plot(
+            values, list(found), marker, color=colour, label=_IN_THE_LEGEND + _wrapped(legend, 44), **style
+        )
     for at in range(1, len(groups), 2):
         axes.axhspan(at - 0.5, at + 0.5, color="#f0f0f0", zorder=0)
     axes.set_yticks(range(len(groups)), groups)

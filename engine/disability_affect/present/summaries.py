@@ -1,9 +1,11 @@
 """Posts and summaries as plain lines, which a screen reader can follow."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from disability_affect.domain.bundles import NO_TEXT
-from disability_affect.domain.findings import CorpusSummary
 from disability_affect.domain.measures import Measure
 from disability_affect.domain.paper_measures import NOT_A_DIAGNOSIS
 from disability_affect.domain.records import Post
@@ -16,6 +18,9 @@ from disability_affect.present.numbers import (
     score_in_words,
 )
 from disability_affect.present.speech import spoken
+
+if TYPE_CHECKING:
+    from disability_affect.domain.findings import CorpusSummary
 
 
 def post_as_text(post: Post, scorers: Iterable[tuple[Measure, str]]) -> str:

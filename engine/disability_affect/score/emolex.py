@@ -30,11 +30,12 @@ def lexicon() -> dict[str, tuple[str, ...]]:
     assert package and package.origin
     bundled = json.loads((Path(package.origin).parent / "data" / "nrc_en.json").read_bytes())
     excluded = set(data_file("emolex_excluded.txt").read_text("utf-8").splitlines())
+    emotions_among = cache(lambda *tags: tuple(name for name in EMOTIONS if name in tags))
     return {
         word: emotions
         for word, tags in bundled.items()
         if tags
-        and (emotions := tuple(filter(tags.__contains__, EMOTIONS)))
+        and (emotions := emotions_among(*tags))
         and word not in excluded
         and f"sha256:{hashlib.sha256(word.encode()).hexdigest()}" not in excluded
     }
@@ -81,9 +82,8 @@ def counted_in_part(text: str) -> list[str]:
 
 def leading_emotions(text: str, among: Collection[str] = EMOTIONS) -> list[tuple[EmotionWord, str]]:
     """Each word, with the one of its emotions that is strongest in this text."""
-    ranked = Score(EMOTION, score_emotions(text)).ranked()
-    ranked.sort(key=lambda item: (-item[1], _IN_A_TIE.index(item[0])))
-    strongest = [name for name, _ in ranked if name in among]
+    counts = Counter(emotion for word in emotion_words(text) for emotion in word.emotions)
+    strongest = sorted((name for name in _IN_A_TIE if name in among), key=lambda name: -counts[name])
     found = whole_emotion_words(text)
     words = ((word, [name for name in strongest if name in word.emotions]) for word in found)
     return [(word, names[0]) for word, names in words if names]

@@ -1,24 +1,27 @@
 """Emotions in context: a small model on each sentence's vector and words. It stands beside the paper's measures."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from itertools import compress
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from disability_affect.domain.measures import Measure, Output, Values
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Column, ResultTable
 from disability_affect.domain.themes import MOST_WITH_VECTORS
-from disability_affect.models.sentences import emotion_head, encoder_files
+from disability_affect.models.sentences import emotion_head
 from disability_affect.models.sentences.emotion_head import EMOTIONS_IN_CONTEXT
 from disability_affect.runtime.jobs import Job
-from disability_affect.score.embedding import embed_posts, embedding_notice
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.score.scorer import Scorer
 from disability_affect.store.database import Store
 from disability_affect.store.posts import texts_of
 from disability_affect.store.vectors import Sentences, keys_with_vectors, read_vectors, vector_sample
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 NAME = "emotion-context"
 MEASURE = Measure(
@@ -55,10 +58,16 @@ def _values(text: str, sentences: Sentences) -> Values:
 
 @dataclass(frozen=True, kw_only=True)
 class EmotionContext(Scorer):
+    """It imports the encoder when it needs it: every start imports the scorers, and few run this one."""
+
     def must_download(self) -> bool:
+        from disability_affect.models.sentences import encoder_files
+
         return not encoder_files.is_at_hand()
 
     def notice(self, posts: int) -> str:
+        from disability_affect.score.embedding import embedding_notice
+
         return embedding_notice(posts)
 
     def among(self, store: Store, corpus_keys: Sequence[int], keys: list[int]) -> list[int]:
@@ -67,6 +76,8 @@ class EmotionContext(Scorer):
         )
 
     def scores(self, store: Store, keys: Sequence[int], job: Job) -> Generator[dict[int, Values]]:
+        from disability_affect.score.embedding import embed_posts
+
         embed_posts(store, sorted(set(keys) - keys_with_vectors(store)), job, may_download=True)
         job.begin("Scoring emotions in context", len(keys))
         for start in range(0, len(keys), self.posts_at_once):

@@ -1,22 +1,26 @@
 """Signs of depression by a linear model over hashed words. `scripts/train_depression_light.py` fits it."""
 
+from __future__ import annotations
+
 import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import TYPE_CHECKING
 from zlib import crc32
-
-import numpy as np
-from numpy.typing import NDArray
 
 from disability_affect.domain import paper_measures
 from disability_affect.domain.measures import Values
 from disability_affect.domain.paper_measures import DEPRESSION, DEPRESSION_LEVELS, DEPRESSION_LIGHT
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Column, ResultTable
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.score.scorer import Scorer
 from disability_affect_data import data_file
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 WEIGHTS_FILE = data_file("depression_light.npz")
 BUCKETS = 1 << 20

@@ -93,6 +93,8 @@ class Store:
         return column
 
     def arrays(self, sql: str, parameters: Sequence[object] = ()) -> "list[NDArray[Any]]":
+        import numpy  # noqa: F401  This waits for a thread that is importing it, and DuckDB might not.
+
         with self._running(sql, parameters) as result:
             return cast("list[NDArray[Any]]", list(result.fetchnumpy().values()))
 

@@ -1,14 +1,15 @@
 """Finding, counting and ordering the posts of a selection."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from disability_affect.domain.filters import Filter, Selection, Sort
 from disability_affect.domain.measures import Measure, sort_keys_by_name
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.corpora import key_range
 from disability_affect.store.database import Keys, Store
@@ -17,6 +18,9 @@ from disability_affect.store.scores import output_sql, scored_by_key, scores_by
 from disability_affect.store.searching import search_condition, search_further
 from disability_affect.store.sql import identifier, key_in, literal
 from disability_affect.store.theme_hits import theme_condition
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _POSTS_TRIED = 20
 # Of posts joined to further_activities.
@@ -85,7 +89,7 @@ def has_value(measure: Measure) -> str:
 
 
 def count_matches(store: Store, selection: Selection) -> int:
-    return len(matching_keys(store, selection, Sort()))
+    return len(listed_keys(store, selection, Sort()))
 
 
 @until_posts_change
@@ -111,12 +115,30 @@ def lacks_scores(store: Store, selection: Selection, measure: Measure) -> bool:
 
 @until_posts_change
 def _is_all_scored(store: Store, selection: Selection, measure: Measure) -> bool:
+    if whole := _whole_corpus(store, selection):
+        scores = scores_by(store, selection.scorer_for(measure), measure)
+        own = f"SELECT post_key FROM {scores} WHERE post_key BETWEEN {whole[0]} AND {whole[-1]}"
+        keys = f"range({whole.start}, {whole.stop}) AS keys(post_key)"
+        return not store.rows(f"FROM {keys} ANTI JOIN ({own}) USING (post_key) LIMIT 1")
     return bool(_are_scored(store, selection, measure).all())
 
 
 def _are_scored(store: Store, selection: Selection, measure: Measure) -> NDArray[np.bool_]:
     scored = scored_by_key(store, selection.scorer_for(measure), measure)
     return scored.take(matching_keys(store, selection, Sort()), mode="clip")
+
+
+def listed_keys(store: Store, selection: Selection, sort: Sort) -> range | Keys:
+    """As `matching_keys`, but the list that the explorer usually opens on needs no array."""
+    whole = _whole_corpus(store, selection) if sort == Sort() else None
+    return whole or matching_keys(store, selection, sort)
+
+
+def _whole_corpus(store: Store, selection: Selection) -> range | None:
+    """Its keys, if it is a whole corpus without a gap."""
+    first, last, size = key_range(store, selection.corpus.key)
+    is_whole = (selection.applied, selection.one_in, size) == (Filter(), 1, last + 1 - first)
+    return range(first, last + 1) if is_whole and not _leaves_languages_out(store, selection) else None
 
 
 def matching_keys(store: Store, selection: Selection, sort: Sort) -> Keys:
@@ -136,10 +158,8 @@ def matching_keys(store: Store, selection: Selection, sort: Sort) -> Keys:
 
 @until_posts_change
 def _stored_order(store: Store, selection: Selection) -> Keys:
-    first, last, size = key_range(store, selection.corpus.key)
-    is_whole = (selection.applied, selection.one_in, size) == (Filter(), 1, last + 1 - first)
-    if is_whole and not _leaves_languages_out(store, selection):
-        return np.arange(first, last + 1)  # a whole corpus, without a gap
+    if whole := _whole_corpus(store, selection):
+        return np.arange(whole.start, whole.stop)
     posts, parameters = matching(store, selection)
     # They come nearly in order, which the stable sort notices and the default one does not.
     return np.sort(store.keys(f"SELECT post_key FROM {posts}", parameters), kind="stable")
@@ -164,7 +184,10 @@ def _by_score(store: Store, selection: Selection, sort: Sort) -> Keys:
 
 def position_of(store: Store, selection: Selection, sort: Sort, post_key: int) -> int | None:
     """The zero-based place of a post in the list, if it is in it."""
-    places = np.flatnonzero(matching_keys(store, selection.for_reading, sort) == post_key)
+    keys = listed_keys(store, selection.for_reading, sort)
+    if isinstance(keys, range):
+        return keys.index(post_key) if post_key in keys else None
+    places = np.flatnonzero(keys == post_key)
     return int(places[0]) if len(places) else None
 
 

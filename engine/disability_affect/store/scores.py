@@ -1,20 +1,23 @@
 """Scores, and the scorers that made them."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, cast
 
 from disability_affect.domain.measures import VARIATION_MARK, Figure, Measure, Output, Score, Values
 from disability_affect.domain.paper_measures import DEPRESSION
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store
 from disability_affect.store.languages import IS_MEASURED, unmeasured_among
 from disability_affect.store.sql import identifier, key_in, literal
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 _SQL_TYPES = {
     "number": "DOUBLE",

@@ -1,18 +1,22 @@
 """Searching the text of a corpus a stretch at a time. What has been found is kept, since no text changes."""
 
+from __future__ import annotations
+
 import threading
 import time
 from dataclasses import dataclass, field, replace
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from disability_affect.domain.filters import SearchedSoFar, Selection
 from disability_affect.domain.text import search_pattern
 from disability_affect.runtime.caches import with_newest
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.absent_texts import require_corpus_texts
 from disability_affect.store.corpora import key_range
 from disability_affect.store.database import Store
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # In keys. DuckDB uses a second core only on long stretches, and the first results should not wait for one.
 _FIRST_STRETCH, _LONGEST_STRETCH = 8192, 500_000

@@ -1,14 +1,15 @@
 """Where a theme occurs. Shares, the filter, highlights and coding all come from here."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, TypeAlias
 
 from disability_affect.domain.records import Corpus, Post
 from disability_affect.domain.text import Span, sentences_around
 from disability_affect.domain.themes import Theme
 from disability_affect.runtime.jobs import Job
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.absent_texts import has_texts
 from disability_affect.store.bundled_hits import (
     bundled_lengths,
@@ -23,12 +24,15 @@ from disability_affect.store.searching import among_keys
 from disability_affect.store.themes import all_themes, named_themes
 from disability_affect.store.vectors import keys_with_vectors, read_vectors, unpacked, vector_sample
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 NOT_MEASURED = -1  # of a post without vectors, or without the text that a new theme needs
 CLOSE_ENOUGH = {"discovery": 0.45, "examples": 0.5}  # the least cosine between a sentence and a centre
 _POSTS_AT_ONCE = 8_000
 EVERY_WORD = Theme("the words of a post", words=("*",))
 
-Counts = NDArray[np.int32]
+Counts: TypeAlias = "NDArray[np.int32]"
 Similarities = dict[int, dict[Span, float]]  # by post key and sentence
 
 

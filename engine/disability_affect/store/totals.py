@@ -1,17 +1,21 @@
 """Sums of scores by prompt: all that a mean and its interval need."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from disability_affect.domain.comparison import Pool
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.measures import Figure, Measure
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Keys, Store
 from disability_affect.store.matching import ALL_ACTIVITIES, matching
 from disability_affect.store.scores import figure_sql, scores_by
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)

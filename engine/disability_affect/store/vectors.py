@@ -1,20 +1,24 @@
 """The vector of each sentence. Themes, likeness, closest posts and emotions in context all read these."""
 
+from __future__ import annotations
+
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, TypeAlias
 
 from disability_affect.domain.sentences import DIMENSIONS, ENCODER
 from disability_affect.domain.text import Span
 from disability_affect.domain.themes import MOST_WITH_VECTORS
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store, json_rows
 from disability_affect.store.sql import key_in
 
-Vectors = NDArray[np.float32]  # a row a sentence, or a post
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32]"  # a row a sentence, or a post
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def _open_study(path: Path) -> "tuple[Study, Bookmark]":
     study = Study(path)
     bookmark = load_bookmark(study)
     with suppress(Exception):  # the explorer reads it again, and shows any failure
-        bookmark.view.read_ahead(study)
+        bookmark.view.read_ahead(study, bookmark.places)
     return study, bookmark
 
 

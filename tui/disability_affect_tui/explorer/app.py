@@ -18,7 +18,7 @@ from disability_affect.api.study import Study
 from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE
 from disability_affect.runtime.crash_log import explain_failure
 from disability_affect_tui.explorer import screens
-from disability_affect_tui.explorer.actions import Action, bindings
+from disability_affect_tui.explorer.actions import TABS, Action, bindings
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.escape_key import tell_escape_from_alt
 from disability_affect_tui.explorer.focus_point import focus_point
@@ -28,12 +28,7 @@ from disability_affect_tui.explorer.keys import key, remap
 from disability_affect_tui.explorer.parts import plain, update
 from disability_affect_tui.explorer.repainting import repaint_moved_widgets
 from disability_affect_tui.explorer.tabs.compare import CompareTab
-from disability_affect_tui.explorer.tabs.data import DataTab
-from disability_affect_tui.explorer.tabs.excerpts import ExcerptsTab
-from disability_affect_tui.explorer.tabs.summary import SummaryTab
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
-from disability_affect_tui.explorer.tabs.themes import ThemesTab
-from disability_affect_tui.explorer.tabs.words import WordsTab
 from disability_affect_tui.explorer.typed_ahead import TypedAhead
 from disability_affect_tui.explorer.widgets.bars import Bar, FilterBar, KeyHints, TabBar
 from disability_affect_tui.shared.bookmarks import Bookmark, is_first_start, note_the_start, save_bookmark
@@ -50,8 +45,15 @@ _LONGEST_BLANK_SECONDS = 0.3
 
 def _preload() -> None:
     """What Summary and Words need, so that neither the start nor they wait for it."""
-    for module in ("scipy.special", "polars", "disability_affect.api.results"):
+    for module in ("numpy", "scipy.special", "polars", "disability_affect.api.results"):
         import_module(module)
+
+
+def _new_tab(name: str) -> ExplorerTab:
+    """Importing and mounting them all would slow the start."""
+    module = import_module(f"disability_affect_tui.explorer.tabs.{name}")
+    tab: ExplorerTab = getattr(module, f"{name.capitalize()}Tab")()
+    return tab
 
 
 def _first_steps(size: Size) -> str:
@@ -67,6 +69,11 @@ def _first_steps(size: Size) -> str:
 
 class _MainScreen(Screen[None]):
     AUTO_FOCUS = ""  # the first pane would take it from the one that the reader left
+
+    def _compositor_refresh(self) -> None:
+        """While updates are held back, as at the start, Textual would draw the screen and throw that away."""
+        if not self.app._batch_count:
+            super()._compositor_refresh()
 
 
 class Explorer(GeneralActions):
@@ -109,11 +116,8 @@ class Explorer(GeneralActions):
         return _MainScreen(id="_default")
 
     def compose(self) -> ComposeResult:
-        self.compare, self.summary = CompareTab(self._saved_bookmark), SummaryTab()
-        self.excerpts, self.data = ExcerptsTab(), DataTab()
-        tabs = (self.compare, self.summary, WordsTab(), self.excerpts, self.data, ThemesTab())
-        self.tabs = {tab.key_scope: tab for tab in tabs}
-        self.tab = self.compare
+        self.tab = self.compare = CompareTab(self._saved_bookmark)
+        self.tabs: dict[str, ExplorerTab] = {"compare": self.compare}  # those that have been shown
         self.tab_bar = TabBar(is_first_start())
         self.banner = Static(id="banner")
         yield from (self.tab_bar, self.banner, FilterBar(), self.compare, KeyHints())
@@ -132,6 +136,7 @@ class Explorer(GeneralActions):
         # Textual draws nothing until this returns, which saves drawing the empty panes first.
         with suppress(TimeoutError):
             await wait_for(self.compare.has_shown_posts.wait(), _LONGEST_BLANK_SECONDS)
+        self.call_after_refresh(self.compare.has_been_drawn.set)
 
     def on_unmount(self) -> None:
         note_the_start()
@@ -175,7 +180,8 @@ class Explorer(GeneralActions):
 
     def start_job(self, job: QueuedJob) -> None:
         self.queue.start(job)
-        self.data.jobs.move_cursor(row=0)
+        for tab in self.tabs.values():
+            tab.job_started()
         self._tick()
 
     def on_explorer_base_job_ended(self, event: ExplorerBase.JobEnded) -> None:
@@ -221,16 +227,16 @@ class Explorer(GeneralActions):
         self.ask(screens.palette.Palette(), lambda action: self.call_later(self._run_from_palette, action))
 
     async def _run_from_palette(self, action: Action) -> None:
-        if action.scope in self.tabs:
+        if action.scope in TABS:
             await self.action_show_tab(action.scope)
         await self.run_action(action.call, self.tabs.get(action.scope, self))
 
     async def action_show_tab(self, name: str) -> None:
-        tab = self.tabs[name]
-        if not tab.is_attached:  # mounting them all would slow the start
+        if name not in self.tabs:
+            tab = self.tabs[name] = _new_tab(name)
             tab.display = False
             await self.screen_stack[0].mount(tab, after=self.compare)
-        self._show(tab)
+        self._show(self.tabs[name])
 
     def show_compare(self) -> None:
         self._show(self.compare)

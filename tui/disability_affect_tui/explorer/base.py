@@ -2,7 +2,7 @@
 
 import os
 from asyncio import to_thread
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
@@ -32,6 +32,9 @@ class Tab(Protocol):
     unfinished: str
 
     @property
+    def id(self) -> str | None: ...
+
+    @property
     def key_scope(self) -> str: ...
 
     @property
@@ -50,7 +53,6 @@ class PostReader(Protocol):
 
 class ExplorerBase(App[None]):
     tab: Tab
-    tabs: Mapping[str, Tab]
     compare: PostReader
 
     @dataclass

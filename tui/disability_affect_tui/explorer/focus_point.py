@@ -2,7 +2,6 @@
 
 from textual.geometry import Offset
 from textual.widget import Widget
-from textual.widgets import DataTable, OptionList
 
 
 def focus_point(widget: Widget) -> Offset:
@@ -14,10 +13,14 @@ def focus_point(widget: Widget) -> Offset:
 
 
 def _in_content(widget: Widget) -> Offset:
+    if isinstance(own := getattr(widget, "focus_offset", None), Offset):
+        return own
+    from textual.widgets import DataTable, OptionList  # the first screen has neither
+
     if isinstance(widget, DataTable):
         before = widget.ordered_columns[: widget.cursor_column] if widget.cursor_type == "cell" else []
         header = widget.header_height if widget.show_header else 0
         return Offset(sum(column.get_render_width(widget) for column in before), header + widget.cursor_row)
     if isinstance(widget, OptionList):
         return Offset(0, widget._index_to_line.get(widget.highlighted or 0, 0))
-    return getattr(widget, "focus_offset", widget.scroll_offset)
+    return widget.scroll_offset

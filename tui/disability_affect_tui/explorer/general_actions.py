@@ -2,7 +2,7 @@
 
 import time
 from asyncio import to_thread
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from disability_affect.api.catalogue import paper_download
@@ -15,7 +15,6 @@ from disability_affect.present.notes import reference_note
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.tabs.compare import CompareTab
-from disability_affect_tui.explorer.tabs.excerpts import ExcerptsTab
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
 from disability_affect_tui.shared.typed import typed_path
 
@@ -24,9 +23,7 @@ _RUN_ON_THE_REST = f"run {DEPROBERTA} on the posts that lack it"
 
 class GeneralActions(ExplorerBase):
     tab: ExplorerTab
-    tabs: Mapping[str, ExplorerTab]
     compare: CompareTab
-    excerpts: ExcerptsTab
 
     def action_settings(self) -> None:
         self.push_screen(screens.preferences.EditSettings())
@@ -91,8 +88,9 @@ class GeneralActions(ExplorerBase):
     async def action_export(self) -> None:
         study, view = self.study, self.view
         choices: dict[str, Callable[[], Sequence[Excerpt] | Sequence[Post]]] = {}
-        if self.tab is self.excerpts and (picked := self.excerpts.ticked or self.excerpts.excerpts):
-            choices["ticked excerpts" if self.excerpts.ticked else "listed excerpts"] = lambda: picked
+        name, picked = self.tab.picked_for_export()
+        if picked:
+            choices[name] = lambda: picked
         if excerpts := (await to_thread(study.coding.chosen_excerpts, Scope()))[0]:
             choices["all excerpts"] = lambda: excerpts
         choices["the posts in Compare"] = lambda: study.reading.posts_of(

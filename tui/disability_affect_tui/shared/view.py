@@ -1,6 +1,6 @@
 """What the reader has chosen to look at. Every tab draws itself from this and from the study."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -54,10 +54,13 @@ class View:
     def pane_selections(self, study: Study) -> list[Selection]:
         return list(filter(None, self.sides(study)))
 
-    def read_ahead(self, study: Study) -> None:
-        """Run the first screen's slow queries, whose answers the study keeps."""
-        for selection in () if self.filter.search else self.pane_selections(study):
-            study.reading.matching_keys(selection, self.sort)
+    def read_ahead(self, study: Study, places: Sequence[Place]) -> None:
+        """Run the first screen's queries, whose answers the study keeps."""
+        for selection, place in () if self.filter.search else zip(self.sides(study), places, strict=True):
+            if selection:
+                study.reading.read_page(selection, self.sort, place.position, place.post_key, reach=0)
+        study.reading.marked_spans()
+        study.reading.masked_spans()
 
     def result_scope(self, study: Study, panes_only: bool = False) -> Scope:
         """All corpora, or those of the panes if the filter names one."""

@@ -3,18 +3,21 @@
 It was trained on short Reddit comments (GoEmotions), not on posts about disability.
 """
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from disability_affect.models.sentences.emotion_terms import hashed_terms, term_value
+from disability_affect.runtime.lazy_numpy import np
 from disability_affect_data import data_file
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 EMOTIONS_IN_CONTEXT = ("anger", "disgust", "fear", "joy", "sadness", "surprise")
 WEIGHTS_FILE = data_file("emotion_context.npz")
@@ -32,7 +35,7 @@ class EmotionHead:
     thresholds: NDArray[np.float32]
 
     @classmethod
-    def read(cls, path: Path) -> "EmotionHead":
+    def read(cls, path: Path) -> EmotionHead:
         with np.load(path, allow_pickle=False) as stored:
             return cls(**stored)
 

@@ -1,14 +1,18 @@
 """The words of a sentence as the emotion head sees them: hashed, so that its weights hold no text."""
 
+from __future__ import annotations
+
 import re
 from itertools import pairwise
+from typing import TYPE_CHECKING
 from zlib import crc32
-
-import numpy as np
-from numpy.typing import NDArray
 
 from disability_affect.domain.text import folded, storable
 from disability_affect.models.sentences.cleaning import MOST_CHARACTERS
+from disability_affect.runtime.lazy_numpy import np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 BUCKETS = 1 << 22
 # Marks, emoticons and emoji carry feeling, and the sentence vector is made without some of them.

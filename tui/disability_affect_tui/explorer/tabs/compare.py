@@ -4,6 +4,7 @@ from asyncio import Event, to_thread
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -11,7 +12,6 @@ from textual.content import Content
 from textual.widgets import Static
 
 from disability_affect.domain.filters import Filter, Page, Selection, Sort
-from disability_affect.domain.findings import Headline
 from disability_affect.domain.paper_measures import DEPRESSION, SENTIMENT
 from disability_affect.domain.records import Excerpt
 from disability_affect.domain.text import count_of
@@ -27,6 +27,9 @@ from disability_affect_tui.explorer.widgets.bars import Legend
 from disability_affect_tui.explorer.widgets.post_pane import PostPane, Spans
 from disability_affect_tui.shared.bookmarks import Bookmark
 from disability_affect_tui.shared.view import Place
+
+if TYPE_CHECKING:
+    from disability_affect.domain.findings import Headline
 
 _REACH, _LIST_REACH = 25, 400
 _NARROWEST_FOR_TWO, _LOWEST_FOR_A_STACK = 100, 36
@@ -53,7 +56,7 @@ class CompareTab(PostActions):
         self.side = bookmark.side
         self.other_side = Static(classes="other-side")
         self.headline = Static(classes="headline")
-        self.has_shown_posts = Event()
+        self.has_shown_posts, self.has_been_drawn = Event(), Event()
         self._zoomed = False
         self._in_headline: list[Selection] = []
 
@@ -143,6 +146,7 @@ class CompareTab(PostActions):
                 pane.show_page(page, marks, masks)
             self._name_the_other_side()
         self.has_shown_posts.set()
+        await self.has_been_drawn.wait()  # reading on would hold the first frame up
 
     def on_resize(self) -> None:
         self.take_focus()
@@ -245,7 +249,7 @@ class CompareTab(PostActions):
         self.reload()
 
 
-def _headline(selections: list[Selection], headlines: Sequence[Headline | None]) -> Content:
+def _headline(selections: list[Selection], headlines: "Sequence[Headline | None]") -> Content:
     def shares(name: str) -> Content:
         parts = ["…"] * len(selections)
         for index, (selection, item) in enumerate(zip(selections, headlines, strict=True)):

@@ -81,6 +81,9 @@ class DataTab(ExplorerTab):
             rows.append((item.name, item.role, f"{item.size:,}", *scored))
         self.corpora.show(rows)
 
+    def job_started(self) -> None:
+        self.jobs.move_cursor(row=0)
+
     def tick(self) -> None:
         self.jobs.show((job.title, job.status, _progress(job)) for job in reversed(self.explorer.queue.jobs))
         job = self.chosen

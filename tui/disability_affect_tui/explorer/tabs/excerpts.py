@@ -42,6 +42,9 @@ class ExcerptsTab(ExplorerTab):
     def compose(self) -> ComposeResult:
         yield from (self.overview, self.table, VerticalScroll(self.detail))
 
+    def picked_for_export(self) -> tuple[str, list[Excerpt]]:
+        return ("ticked excerpts", self.ticked) if self.ticked else ("listed excerpts", self.excerpts)
+
     def take_focus(self) -> None:
         self.screen.set_focus(self.table)
 

@@ -4,7 +4,6 @@ from asyncio import Lock, to_thread
 
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.records import Excerpt, Post
-from disability_affect.present.curation import labels_in_words
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
@@ -37,6 +36,8 @@ class PostActions(ExplorerTab):
             self.pane.draw()
 
     async def action_labels(self) -> None:
+        from disability_affect.present.curation import labels_in_words
+
         study, post = self.study, self.open_post()
         if post is None:
             return

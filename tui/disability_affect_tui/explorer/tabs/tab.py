@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from textual.worker import Worker
 
 from disability_affect.domain.filters import Selection
+from disability_affect.domain.records import Excerpt
 from disability_affect_tui.explorer.background import query
 from disability_affect_tui.explorer.parts import Part
 
@@ -67,6 +68,13 @@ class ExplorerTab(Part):
 
     def take_focus(self) -> None:
         raise NotImplementedError
+
+    def picked_for_export(self) -> tuple[str, Sequence[Excerpt]]:
+        """What the export dialog offers first on this tab, and its name."""
+        return "", ()
+
+    def job_started(self) -> None:
+        """Called on every tab that has been shown."""
 
     def tick(self) -> None:
         """Called a few times a second while the tab is shown."""

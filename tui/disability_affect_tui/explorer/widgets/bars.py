@@ -7,7 +7,7 @@ from disability_affect.api.catalogue import declared_measures
 from disability_affect.domain.filters import Sort
 from disability_affect.domain.paper_measures import EMOTIONS
 from disability_affect.present.notes import sort_titles
-from disability_affect_tui.explorer.actions import actions_in
+from disability_affect_tui.explorer.actions import TABS, actions_in
 from disability_affect_tui.explorer.keys import key, key_names, keys_of
 from disability_affect_tui.explorer.parts import MUTED, Part, plain
 from disability_affect_tui.explorer.themes import colours_of
@@ -41,8 +41,8 @@ class TabBar(Bar):
     def render(self) -> Content:
         explorer, names = self.explorer, Content()
         gap = " " if self.size.width >= _ROOMY else ""
-        for number, (name, tab) in enumerate(explorer.tabs.items(), start=1):
-            style = "bold reverse" if tab is explorer.tab else ""
+        for number, name in enumerate(TABS, start=1):
+            style = "bold reverse" if name == explorer.tab.id else ""
             label = plain(f" {key(str(number))} {name.capitalize()}{gap}", style)
             names += _clickable(label, f"app.show_tab('{name}')")
         room = self.size.width - names.cell_length
