@@ -9,7 +9,10 @@ COMPILE := $(BIN)/python -m compileall -q engine tui
 BENCHMARKS ?= scorers import start explorer deproberta generation views undo export memory analyses themes encoder
 TEST_DATA := $(or $(DISABILITY_AFFECT_TEST_DATA),$(CURDIR)/$(or $(wildcard ../shared/data),.test-data))
 
-.PHONY: run plain test test-data test-slow test-models test-gptq lint screenshots bench
+# The developers' install leaves it to Python to compile the few modules that are used, and to keep the result.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run plain install-dev test test-data test-slow test-models test-gptq lint screenshots bench
 
 run: $(VENV)/.installed
 	@$(BIN)/disability-affect-tui
@@ -18,6 +21,11 @@ plain: $(VENV)/.installed
 	@$(BIN)/disability-affect-tui --plain
 
 test test-slow test-models bench: export DISABILITY_AFFECT_TEST_DATA := $(TEST_DATA)
+
+# DuckDB spends a third of each opening in malloc. On Linux this makes it keep freed memory at hand.
+test test-slow: export GLIBC_TUNABLES := glibc.malloc.tcache_count=65535:glibc.malloc.trim_threshold=268435456
+
+install-dev: $(VENV)/.installed-dev
 
 test-data: $(VENV)/.installed-dev
 	$(BIN)/python scripts/get_test_data.py .test-data
@@ -72,6 +80,6 @@ $(VENV)/.installed: pyproject.toml $(CONSTRAINTS) | $(BIN)/python
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml $(CONSTRAINTS) | $(BIN)/python
-	$(INSTALL) '.[models,dev]'
+	$(INSTALL) '.[models,dev]' --no-compile
 	@$(COMPILE)
 	@touch $@ $(VENV)/.installed

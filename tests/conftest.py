@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import certifi
 import pytest
 from filelock import FileLock
 from hypothesis import settings
@@ -14,7 +15,7 @@ from disability_affect.api.study import Study
 from disability_affect.ingest.paper import import_paper
 from disability_affect.ingest.paper_files import fetch_paper
 from disability_affect.runtime.jobs import Job
-from disability_affect.store import connecting
+from disability_affect.store import connecting, opening
 from disability_affect_tui.cli.main import main
 from mock_servers import mock_server
 from mock_sources import mirror_of_open_sets
@@ -24,10 +25,19 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Tests run side by side, so a library's further threads would only spin. Other processes inherit this."""
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
+
+
 def pytest_collection_finish():
     """The collector would otherwise go through torch and all the other imports again and again."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # pytest ends with five full collections
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -42,13 +52,19 @@ def quick_waits_and_no_idle_threads():
             patch.setattr(f"textual.{module}.wait_for_idle", a_moment)
         config = connecting._config
         patch.setattr(connecting, "_config", lambda *given, **named: config(*given, **named) | {"threads": 1})
-        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-            patch.setenv(name, "1")
         yield
 
 
+@pytest.fixture(scope="session")
+def one_certificate(tmp_path_factory):
+    """Each HTTP client reads all of the system's, although the test servers need none."""
+    first, ending, _ = certifi.contents().partition("-----END CERTIFICATE-----")
+    (file := tmp_path_factory.mktemp("certificates") / "one.pem").write_text(first + ending)
+    return file
+
+
 @pytest.fixture(autouse=True)
-def away_from_the_user(tmp_path, monkeypatch, request):
+def away_from_the_user(tmp_path, monkeypatch, request, one_certificate):
     """No test reads or writes the user's own study, logs, settings or keys."""
     monkeypatch.setattr("disability_affect.runtime.paths.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.setattr("disability_affect.runtime.paths.user_log_path", lambda *_, **__: tmp_path / "logs")
@@ -63,6 +79,7 @@ def away_from_the_user(tmp_path, monkeypatch, request):
     for host in ("PAPER", "GITHUB", "ARCHIVE"):
         monkeypatch.setenv(f"DISABILITY_AFFECT_{host}_URL", "unset://a-test-that-downloads-starts-a-server")
     if not request.node.get_closest_marker("models"):
+        monkeypatch.setenv("SSL_CERT_FILE", str(one_certificate))
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.chdir(tmp_path)
@@ -92,6 +109,23 @@ def built_once(tmp_path_factory):
         return Path(shutil.copy(path, tmp_path_factory.mktemp(name) / "study.duckdb"))
 
     return study
+
+
+@pytest.fixture(scope="session")
+def blank_study(built_once):
+    return built_once("blank", lambda path: opened_store(path).close())
+
+
+@pytest.fixture(autouse=True)
+def new_studies_are_copies(blank_study, monkeypatch):
+    """Creating the tables would be much of a short test. test_study_file.py switches this off."""
+    make_room = opening._make_room
+
+    def copy(path):
+        make_room(path)
+        shutil.copy(blank_study, path)
+
+    monkeypatch.setattr(opening, "_make_room", copy)
 
 
 @pytest.fixture(scope="session")

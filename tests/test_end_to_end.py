@@ -73,15 +73,16 @@ def test_light_installs_run_outside_the_checkout(tmp_path, shared_data):
     def run(*command, check=True):
         return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=check)
 
-    venv.create(tmp_path / "light", with_pip=True)
+    venv.create(tmp_path / "light", symlinks=sys.platform != "win32")
     programs = tmp_path / "light" / ("Scripts" if sys.platform == "win32" else "bin")
     program = [programs / "disability-affect-tui", "--db", "study.duckdb"]
+    install = [sys.executable, "-m", "pip", "--python", tmp_path / "light", "install", "--no-compile"]
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
-    run(programs / "pip", "install", "--no-compile", *tmp_path.glob("*.whl"))
+    run(*install, *tmp_path.glob("*.whl"))
     run(*program, "import-paper", shared_data / "paper")
     assert "`models` extra" in run(*program, "generate", check=False).stderr
 
-    run(programs / "pip", "install", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+    run(*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
     assert json.loads(run(*program, "summary", "--format", "json").stdout)["corpora"][0]["n"] == 352
     opens_on_the_sample = (
         "import disability_affect; "

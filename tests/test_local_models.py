@@ -103,6 +103,7 @@ def test_batched_answers_equal_single_ones_and_come_as_they_end(temperature, tin
     assert lengths == sorted(lengths)
 
 
+@pytest.mark.slow
 def test_dropping_rows_from_the_cache_changes_no_answer(tmp_path, monkeypatch):
     folder = tiny_models.chat_model(tmp_path / "sharp", initializer_range=0.5)
     cached = written(folder, 40, range(40), max_tokens=100, temperature=2)
@@ -112,6 +113,7 @@ def test_dropping_rows_from_the_cache_changes_no_answer(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("temperature", "top_k", "top_p"), [(1, 50, None), (0.5, 4, None), (1.5, 6, 0.7)])
+@pytest.mark.slow
 def test_tokens_are_as_likely_as_in_transformers(temperature, top_k, top_p):
     import torch
     from transformers import TemperatureLogitsWarper, TopKLogitsWarper, TopPLogitsWarper
@@ -148,6 +150,7 @@ def test_seeds_repeat_a_local_run_and_its_details_are_given(tiny_chat_model):
         assert texts([None] * 6) != texts([None] * 6)
 
 
+@pytest.mark.slow
 def test_the_chat_template_gets_the_effort_and_the_system_prompt_that_it_can_take(tiny_chat_model, tmp_path):
     from disability_affect.models.neural.chat_model import ChatModel
 

@@ -17,7 +17,7 @@ from disability_affect_tui.shared.settings import Settings
 from mock_servers import error
 from support import AWKWARD, DRAWING, PROGRAM, make_study, opened_store
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="Needs a pseudo-terminal.")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="Needs a pseudo-terminal.")]
 UP, LEFT, HOME, CTRL_C = "\x1b[A", "\x1b[D", "\x01", "\x03"
 PROMPT = "Command: $"
 

@@ -25,6 +25,11 @@ COMMANDS = [["posts"], ["summary"], ["score"], ["mark", "a/1"], ["export", "out.
 STUDIES = Path(__file__).parent / "studies"
 
 
+@pytest.fixture
+def new_studies_are_copies():
+    """Here each is created as a user's is."""
+
+
 @pytest.mark.parametrize("name", ["notes.csv", "notes.duckdb", "notes.json", "notes.parquet"])
 def test_a_file_that_is_not_a_study_is_left_alone(name, tmp_path, cli):
     (tmp_path / name).write_text("id,text\n1,hello\n")
