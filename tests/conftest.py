@@ -28,6 +28,8 @@ settings.load_profile("seeded")
 def pytest_configure():
     """Tests run side by side, so a library's further threads would only spin. Other processes inherit this."""
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
+    if hasattr(os, "nice"):
+        os.nice(19)  # the product's workers lower their own priority, and would starve beside other tests
 
 
 def pytest_collection_finish():

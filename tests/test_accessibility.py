@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.cells import cell_len
 from rich.color import ColorType
 from textual.containers import ScrollableContainer
 from textual.geometry import Offset
@@ -23,6 +24,7 @@ from disability_affect.runtime.paths import settings_path
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import ACTIONS, TABS
 from disability_affect_tui.explorer.keys import key_names, remap
+from disability_affect_tui.explorer.parts import folded_to
 from disability_affect_tui.explorer.screens.dialog import Dialog
 from disability_affect_tui.explorer.screens.job_form import JobForm
 from disability_affect_tui.explorer.screens.preview_form import PreviewForm
@@ -119,7 +121,7 @@ async def test_every_screen_fits_has_contrast_and_closes_by_a_click(theme, least
         faults.update(
             (name, str(page), "scrolls sideways")
             for page in app.screen.query(ScrollableContainer)
-            if page.region and page.max_scroll_x and not isinstance(page, Input | DataTable)
+            if page.region and page.max_scroll_x and type(page) not in (Input, DataTable)  # the heat map's
         )
 
     async with exploring(db, size, toasts=True, theme=theme) as ui:
@@ -343,3 +345,32 @@ async def test_theme_filter_and_place_survive_a_restart_and_a_changed_study(db, 
         bookmarks.write_text(damaged)
         async with exploring(db, as_launched=True) as ui:
             assert "1 of 81" in ui.screen
+
+
+@given(st.text("ab -/漢", max_size=60), st.integers(2, 20))
+def test_folding_keeps_every_character_within_the_width(text, width):
+    lines = folded_to(text, width)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert max(map(cell_len, lines)) <= width
+
+
+async def test_a_small_terminal_cuts_no_name_figure_or_label(published):
+    async with exploring(published, (60, 20)) as ui:
+        await ui.press("m", "enter")
+        await ui.until(lambda: "experiences (rule) · i shows labels" in ui.screen and "…" not in ui.screen)
+        await ui.press("l")
+        assert re.search(r"anticipation .*\n.* 26% ", ui.screen)
+        await ui.press("down")
+        assert "+0.76" in ui.screen.splitlines()[ui.app.cursor_position.y]
+        await ui.press("escape")
+        ui.app.change_view(panes=(None, "gemini-1.5-flash"))
+        for tab, whole in (
+            ("3", r"gemini-1\.5- .*\n.*flash"),
+            ("6", r"\(n 352\)(.*\n)*.*\(n 360\)"),
+            ("5", "depression-"),
+        ):
+            await ui.press(tab)
+            await ui.until(lambda whole=whole: re.search(whole, ui.screen) and "…" not in ui.screen)
+        table = ui.app.tab.corpora
+        names = [table.get_row_at(row)[0].plain.replace("\n", "") for row in range(table.row_count)]
+        assert names == [item["corpus"] for item in ui.app.study.corpora()] and not table.max_scroll_x

@@ -34,7 +34,7 @@ def keyword_table(result: Keywords, first: Pool, second: Pool) -> ResultTable:
     notes = [
         f"A z above 0 means that a term is more typical of {a}, and below 0 of {b} (weighted log-odds).",
         f"A term is listed if at least {FEWEST_POSTS} posts have it.",
-        "It is marked as clear if its share of posts differs significantly, after clustering by prompt "
+        "A term is marked as clear if its share of posts differs significantly, after clustering by prompt "
         "and correcting for the number of terms.",
         *([WITHHELD] if any(item.corpus.kind == "real" for item in (*first, *second)) else []),
     ]

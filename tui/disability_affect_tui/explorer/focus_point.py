@@ -20,7 +20,8 @@ def _in_content(widget: Widget) -> Offset:
     if isinstance(widget, DataTable):
         before = widget.ordered_columns[: widget.cursor_column] if widget.cursor_type == "cell" else []
         header = widget.header_height if widget.show_header else 0
-        return Offset(sum(column.get_render_width(widget) for column in before), header + widget.cursor_row)
+        above = sum(row.height for row in widget.ordered_rows[: widget.cursor_row])
+        return Offset(sum(column.get_render_width(widget) for column in before), header + above)
     if isinstance(widget, OptionList):
         return Offset(0, widget._index_to_line.get(widget.highlighted or 0, 0))
     return widget.scroll_offset

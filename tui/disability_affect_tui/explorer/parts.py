@@ -3,6 +3,7 @@
 import re
 from typing import cast
 
+from rich.cells import cell_len, chop_cells
 from rich.text import Text
 from textual.content import Content
 from textual.widget import Widget
@@ -48,6 +49,17 @@ def plain(text: str, style: str = "") -> Content:
 def cell(text: str, style: str = "") -> Text:
     """For a table or a list: one line, however long the text is."""
     return Text(unjoined(one_line(text[:400])), style, no_wrap=True, overflow="ellipsis")
+
+
+def folded_to(text: str, width: int) -> list[str]:
+    """Lines that break after a space, a hyphen or a slash. Cut short, a control would look like its model."""
+    lines = [""]
+    for word in re.findall(r"[^-/ ]+[-/]? *|[-/ ]", text):
+        for piece in chop_cells(word, width) if cell_len(word.rstrip()) > width else [word]:
+            if lines[-1] and cell_len((lines[-1] + piece).rstrip()) > width:
+                lines.append("")
+            lines[-1] += piece
+    return [line.rstrip() for line in lines]
 
 
 def update(widget: Static, content: Content) -> None:

@@ -83,7 +83,7 @@ class SetAsideAnswers(Dialog[None]):
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(f"Answers of {corpus.name} that are no posts", "p makes it a post · esc closes")
         self._corpus, self._answers = corpus, list[SetAside]()
-        self.table, self.text = Table("Answer", "Why", "Opening"), Static()
+        self.table, self.text = Table("Answer", "Why", "Opening", ends_with_an_opening=True), Static()
 
     def body(self) -> ComposeResult:
         yield from (self.table, VerticalScroll(self.text), self.status)

@@ -27,7 +27,9 @@ class PostList(Dialog[Place]):
         heading = f"{page.selection.corpus.name} · {page.selection.corpus.source}"
         super().__init__(heading, "type a number, or move and press enter · esc closes")
         self.page = page
-        self.table = Table("No.", "Sentiment", "Top emotion", "Depression", "Opening")
+        self.table = Table(
+            "No.", "Sentiment", "Top emotion", "Depression", "Opening", ends_with_an_opening=True
+        )
         self.number = Input(
             placeholder=f"1 to {page.total}", restrict="[0-9]{0,9}", compact=True, select_on_focus=False
         )

@@ -46,8 +46,7 @@ class DataTab(ExplorerTab):
         super().__init__(id="data")
         self.jobs, self.outcome = Table("Job", "State", "Progress"), Static()
         self._scorers = [scorer.name for scorer in declared_scorers()]
-        scores = (name.removeprefix("depression-") for name in self._scorers)
-        self.corpora = Table("Corpus", "Kind", "Posts", *scores)
+        self.corpora = Table("Corpus", "Kind", "Posts", "Scored by")
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
@@ -59,7 +58,7 @@ class DataTab(ExplorerTab):
                 HorizontalGroup(*row) for row in (buttons[:2], buttons[2:4], buttons[4:6], buttons[6:])
             )
             yield from (Static("Jobs", classes="heading"), self.jobs, self.outcome)
-            yield Static("Corpora, and how many of their posts have each score", classes="heading")
+            yield Static("Corpora", classes="heading")
             yield self.corpora
             yield Static(plain(f"Everything is saved at once, in {self.study.path}"), classes="file")
 
@@ -77,8 +76,8 @@ class DataTab(ExplorerTab):
         self.query_one(HorizontalGroup).display = not await to_thread(self.study.data.has_paper)
         rows = []
         for item in corpora:
-            scored = (f"{counts.get((item.key, name), 0):,}" for name in self._scorers)
-            rows.append((item.name, item.role, f"{item.size:,}", *scored))
+            scored = {name: counts.get((item.key, name), 0) for name in self._scorers}
+            rows.append((item.name, item.role, f"{item.size:,}", _scorers_in_words(scored, item.size)))
         self.corpora.show(rows)
 
     def job_started(self) -> None:
@@ -141,6 +140,11 @@ class DataTab(ExplorerTab):
             self.explorer.queue.resume(self.chosen)
         else:
             self.explorer.say("Choose a cancelled or failed job to resume.")
+
+
+def _scorers_in_words(scored: dict[str, int], posts: int) -> str:
+    names = (name if n == posts else f"{name} ({n:,} of them)" for name, n in scored.items() if n)
+    return ", ".join(names) or "not scored"
 
 
 def _progress(queued: QueuedJob) -> str:

@@ -37,7 +37,7 @@ class ExcerptsTab(ExplorerTab):
         self.excerpts: list[Excerpt] = []
         self._ticked: set[tuple[str, int, int, str]] = set()
         self.overview, self.detail = Static(), Static()
-        self.table = Table("", "Post", "Kind", "Codes", "Quote")
+        self.table = Table("", "Post", "Kind", "Codes", "Quote", ends_with_an_opening=True)
 
     def compose(self) -> ComposeResult:
         yield from (self.overview, self.table, VerticalScroll(self.detail))

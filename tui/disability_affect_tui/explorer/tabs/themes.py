@@ -2,7 +2,7 @@
 
 from asyncio import to_thread
 from functools import partial
-from itertools import groupby
+from itertools import groupby, zip_longest
 from operator import itemgetter
 
 from textual.app import ComposeResult
@@ -27,14 +27,14 @@ from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import bindings
 from disability_affect_tui.explorer.background import query, read_in_background
 from disability_affect_tui.explorer.keys import key
-from disability_affect_tui.explorer.parts import MUTED, bar_of, plain
+from disability_affect_tui.explorer.parts import MUTED, bar_of, folded_to, plain
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
 from disability_affect_tui.explorer.themes import colours_of
 from disability_affect_tui.shared.view import Place
 
 _HEADINGS = {"left out": "Left out", "added": "Added"}
 _SENTENCES_SHOWN = 2  # of each side
-_WIDEST_NAME, _RATES_WIDTH = 34, 14
+_WIDEST_NAME, _NARROWEST, _RATES_WIDTH = 34, 10, 14
 
 
 class ThemesTab(ExplorerTab):
@@ -115,31 +115,31 @@ class ThemesTab(ExplorerTab):
             self.chart.clear_options()
             return
         chosen, colours = self.chart.highlighted_option, colours_of(self.app)
-        names = min(_WIDEST_NAME, max(len(row["theme"]) for row in self.rows) + 2)
-        half = max(10, (self.size.width - names - _RATES_WIDTH - 4) // 2)
+        room, longest = self.size.width - _RATES_WIDTH - 4, max(len(row["theme"]) for row in self.rows)
+        names = min(_WIDEST_NAME, longest + 2, max(_NARROWEST, room - 2 * _NARROWEST))
+        half = max(_NARROWEST, (room - names) // 2)
         sizes = (max(row[side] for row in self.rows) for side in ("first_n", "second_n"))
-        titles = (
-            plain(f"{side.corpus.name} (n {n:,})").truncate(half - 1, ellipsis=True, pad=True)
-            for side, n in zip(self.sides, sizes, strict=True)
+        titles = (_title(side.corpus.name, n, half - 1) for side, n in zip(self.sides, sizes, strict=True))
+        lines = zip_longest(["% of posts"], *titles, ["per 1,000 words"], fillvalue="")
+        heading = (
+            f"{start:<{names}}{left:<{half}}{right:<{half}}{end}".rstrip()
+            for start, left, right, end in lines
         )
-        self.heading.update(
-            Content.assemble(
-                "% of posts".ljust(names), *(title + " " for title in titles), "per 1,000 words"
-            ).stylize("bold")
-        )
+        self.heading.update(plain("\n".join(heading), "bold"))
         options = []
         for direction, rows in groupby(self.rows, itemgetter("direction")):
             options.append(
                 Option(plain(_HEADINGS.get(direction) or direction.capitalize(), "bold"), disabled=True)
             )
             for row in rows:
-                name = plain(f" {row['theme']}").truncate(names - 1, ellipsis=True, pad=True)
+                first, *rest = (f" {line}" for line in folded_to(row["theme"], names - 2))
+                name, more = plain(first).truncate(names - 1, pad=True), (plain(f"\n{line}") for line in rest)
                 bars = (
                     _bar(row["first_share"], half, colours.real),
                     _bar(row["second_share"], half, colours.generated),
                 )
                 rates = f"{row['first_rate']:>6.1f}{row['second_rate']:>7.1f}" if "first_rate" in row else ""
-                options.append(Option(Content.assemble(name, " ", *bars, rates), row["name_in_study"]))
+                options.append(Option(Content.assemble(name, " ", *bars, rates, *more), row["name_in_study"]))
         ids = [option.id for option in options]
         place = (
             ids.index(chosen.id)
@@ -271,6 +271,15 @@ class ThemesTab(ExplorerTab):
     def _open_post(self, post: Post) -> None:
         self.explorer.change_filter(theme=())
         self.explorer.compare.open_place(0, Place(0, post.key))
+
+
+def _title(corpus: str, posts: int, width: int) -> list[str]:
+    size = f"(n {posts:,})"
+    return (
+        [both]
+        if len(both := f"{corpus} {size}") <= width
+        else [*folded_to(corpus, width), *folded_to(size, width)]
+    )
 
 
 def _bar(share: Estimate | None, width: int, colour: str) -> Content:

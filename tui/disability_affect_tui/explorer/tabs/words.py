@@ -19,14 +19,14 @@ from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import bindings
 from disability_affect_tui.explorer.background import query
 from disability_affect_tui.explorer.keys import key
-from disability_affect_tui.explorer.parts import MUTED, plain
+from disability_affect_tui.explorer.parts import MUTED, folded_to, plain
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
 from disability_affect_tui.explorer.themes import colours_of
 from disability_affect_tui.explorer.wording import for_the_explorer
 from disability_affect_tui.shared.view import Place
 
 _TERMS = 60
-_KEY = "✓ marks a significant difference; the others may be chance. P marks a word of the prompt."
+_KEY = "✓ marks a clear difference; the others may be chance. P marks a word of the prompt."
 _LONGEST_STEP_SECONDS = 8
 
 
@@ -118,10 +118,12 @@ class WordsTab(ExplorerTab):
             self.heading.update(plain(f"Words compares two corpora. {cure}"))
             return
         half = max(8, (self.size.width - 2 * self._count_width - 18) // 2)
-        left, right = (plain(side.corpus.name).truncate(half - 3, ellipsis=True).plain for side in self.sides)
+        names = (folded_to(side.corpus.name, half - 3) for side in self.sides)
+        (left, right), *more = zip_longest(*names, fillvalue="")
         only = f" Only {self.view.words_of} words." if self.view.words_of else ""
         counts = "".join(side.rjust(self._count_width) for side in ("left", "right"))
         columns = f"{f'◀ {left} ':>{half}}│{f' {right} ▶':<{half}}{'z':>7}{counts} posts"
+        columns += "".join(f"\n{left:>{half - 1}} │ {right}" for left, right in more)
         if not (self.found or self.unfinished):
             columns = f"Press {key('x')} to clear the filter."
         self.note.update(plain(f"{self._note}{only}", MUTED))
@@ -140,7 +142,7 @@ class WordsTab(ExplorerTab):
             colours_of(self.app),
             min(max(half // 2, min(half - 4, 12)), max(len(other.term) for other in self.found)),
         )
-        term = plain(item.term).truncate(room, ellipsis=True)
+        term, *rest = map(plain, folded_to(item.term, room))
         bar = "▇" * max(1, round(strength * (half - room - 2)))
         gap = " " * (room + 1 - term.cell_length)
         marks = f" {'✓' if item.clear else ' '} {'P' if item.echoes_prompt else ' '}"
@@ -149,9 +151,11 @@ class WordsTab(ExplorerTab):
         )
         if item.z > 0:
             sides = (plain(bar.rjust(half - room - 2), colours.real), gap, term, " │", " " * half)
-            return Content.assemble(*sides, figures)
+            below = (Content.assemble("\n", " " * (half - 1 - line.cell_length), line, " │") for line in rest)
+            return Content.assemble(*sides, figures, *below)
         right = plain(bar.ljust(half - room - 2), colours.generated)
-        return Content.assemble(" " * half, "│ ", term, gap, right, figures)
+        below = (Content.assemble("\n", " " * half, "│ ", line) for line in rest)
+        return Content.assemble(" " * half, "│ ", term, gap, right, figures, *below)
 
 
 def _count(

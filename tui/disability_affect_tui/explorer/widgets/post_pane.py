@@ -24,6 +24,7 @@ from disability_affect_tui.shared.view import Place
 
 Spans = Mapping[int, list[Span]]  # by post key
 _LOOK_AHEAD = 10
+_CORNERS = 6  # cells of a border that no title can use
 
 
 class PostPane(Part):
@@ -123,10 +124,7 @@ class PostPane(Part):
             notices.append(f"{FOLDED} Press {key('o', 'compare')} to open it.")
         self.notice.display = bool(notices)
         update(self.notice, plain("\n".join(notices)))
-        titles = self._title(page) if page else "", self._subtitle(post) if post else ""
-        if titles != self._titles:
-            self._titles = titles
-            self.border_title, self.border_subtitle = (plain(title) if title else None for title in titles)
+        self._draw_titles()
         if page is None or post is None:
             self.text.show(Shown())
             return
@@ -136,6 +134,15 @@ class PostPane(Part):
         words = self.study.reading.leading_emotions(post.text, view.emotions)
         shown = Shown(post.text, post.key, words, view.tags, view.filter.search, *spans)
         self.text.show(Shown() if hidden else shown)
+
+    def on_resize(self) -> None:
+        self._draw_titles()
+
+    def _draw_titles(self) -> None:
+        titles = self._title(self.page) if self.page else "", self._subtitle(self.post) if self.post else ""
+        if titles != self._titles:
+            self._titles = titles
+            self.border_title, self.border_subtitle = (plain(title) if title else None for title in titles)
 
     def in_one_line(self, room: int) -> str:
         """For when the pane is out of sight."""
@@ -160,9 +167,18 @@ class PostPane(Part):
             post.key in self.explorer.done and "done",
             marks and f"{marks} marked",
             *flags_of(post),
-            *_labels(post),
         ]
-        return " · ".join([f"id {post.source_id}", *(fact for fact in facts if isinstance(fact, str))])
+        start, labels = (
+            [f"id {post.source_id}", *(fact for fact in facts if isinstance(fact, str))],
+            _labels(post),
+        )
+        # A label that was cut short could pass for another, or lose the note that it is an estimate.
+        more = f"{key('i', 'compare')} shows labels"
+        shorter = ([*start, *labels[:kept], more] for kept in reversed(range(len(labels))))
+        wordings = [" · ".join(parts) for parts in ([*start, *labels], *shorter, start)]
+        return next(
+            (text for text in wordings if len(text) <= self.outer_size.width - _CORNERS), wordings[-1]
+        )
 
     def _notices(self, page: Page) -> list[str]:
         corpus = page.selection.corpus
@@ -200,10 +216,10 @@ def offer_of_more(selection: Selection, matches: int, thin: ThinSide | None) -> 
     return " ".join([few_in_words(selection, matches), *offers]) if offers else ""
 
 
-def _labels(post: Post) -> list[str | None]:
+def _labels(post: Post) -> list[str]:
     """With their origins. The estimates come first, as they are what a reader should check."""
     labels = sorted(post.labels, key=lambda label: label.origin == "subreddit")
-    with_origins: list[str | None] = [f"{', '.join(item.values or ())} ({item.origin})" for item in labels]
+    with_origins = [f"{', '.join(item.values or ())} ({item.origin})" for item in labels]
     return with_origins or [*post.disability, *post.activities]
 
 

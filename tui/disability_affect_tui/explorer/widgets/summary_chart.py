@@ -1,6 +1,5 @@
 """The summary as bar charts: one column a corpus, one row a label."""
 
-import re
 from collections.abc import Sequence
 from math import ceil
 
@@ -14,7 +13,7 @@ from disability_affect.domain.records import Corpus
 from disability_affect.domain.results import Estimate
 from disability_affect.present.numbers import ends_in_words, figure_in_words
 from disability_affect_tui.explorer.actions import fixed_keys
-from disability_affect_tui.explorer.parts import MUTED, Part, bar_of, plain
+from disability_affect_tui.explorer.parts import MUTED, Part, bar_of, folded_to, plain
 from disability_affect_tui.explorer.themes import colours_of
 
 _LABEL_WIDTH, _NARROWEST, _WIDEST = 13, 15, 44
@@ -93,8 +92,7 @@ class SummaryChart(Part, can_focus=True):
             )
             return plain(label.ljust(_LABEL_WIDTH - 1), "bold" if corpus else "") + Content("").join(padded)
 
-        # A name that does not fit takes more lines: cut short, a control would look like its model.
-        names = [[plain(part, "bold") for part in _folded(item.corpus.name, width - 1)] for item in columns]
+        names = [[plain(part, "bold") for part in folded_to(item.corpus.name, width - 1)] for item in columns]
         lines = [
             row("", [name[line] if line < len(name) else Content() for name in names])
             for line in range(max(map(len, names)))
@@ -151,12 +149,3 @@ def _interval(estimate: Estimate | None, unit: str) -> Content:
         return Content()
     low, high = ends_in_words(estimate, unit)
     return plain(f" {low.removesuffix('%')}–{high}", MUTED)
-
-
-def _folded(name: str, width: int) -> list[str]:
-    lines = [""]
-    for piece in re.findall(rf"[^- ]{{1,{width - 1}}}[- ]?|.", name):
-        if len(lines[-1] + piece) > width:
-            lines.append("")
-        lines[-1] += piece
-    return lines

@@ -1,42 +1,47 @@
-"""A table of plain text that keeps its cursor when its rows change."""
+"""A table of plain text that keeps its cursor when its rows change. A cell that is too wide takes more lines."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.widgets import DataTable
 
 from disability_affect_tui.explorer.actions import fixed_keys
-from disability_affect_tui.explorer.parts import cell
+from disability_affect_tui.explorer.parts import cell, folded_to
 
 Item = TypeVar("Item")
-_CELL_PADDING, _SHORTEST_LAST, _SHORTEST = 2, 24, 14
+_CELL_PADDING, _SHORTEST_LAST, _SHORTEST = 2, 24, 12
 
 
-def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]], room: int = 0) -> None:
+def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]]) -> None:
     """The first row is the header. DataTable measures columns late, and may draw them too narrow meanwhile."""
-    widths = [max(text.cell_len for text in column) for column in zip(*rows, strict=True)]
-    for heading, width in zip(rows[0], _fitted(widths, room) if room else widths, strict=True):
+    for heading, width in zip(rows[0], _widths(rows), strict=True):
         table.add_column(heading, width=width)
     table.add_rows(rows[1:])
 
 
-def _fitted(widths: list[int], room: int) -> list[int]:
-    """The last column gives way first, and then the widest. Figures are too short ever to be cut."""
+def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
+    return [max(text.cell_len for text in column) for column in zip(*rows, strict=True)]
+
+
+def _fitted(widths: list[int], room: int, last_heading: str) -> list[int]:
+    """The last column gives way first, and then the widest. Figures are too short ever to be broken."""
     room -= _CELL_PADDING * len(widths) + 1  # and a scroll bar
     widths = [*widths[:-1], min(widths[-1], max(_SHORTEST_LAST, room - sum(widths[:-1])))]
     while sum(widths) > room and max(widths) > _SHORTEST:
         widths[widths.index(max(widths))] -= 1
-    return [*widths[:-1], min(widths[-1], max(_SHORTEST // 3, room - sum(widths[:-1])))]
+    return [*widths[:-1], min(widths[-1], max(cell_len(last_heading), room - sum(widths[:-1])))]
 
 
 class Table(DataTable[Text]):
     BINDINGS = fixed_keys({"j": "cursor_down", "k": "cursor_up"})
     DEFAULT_CSS = "Table { background: $background; scrollbar-size: 0 1; }"
 
-    def __init__(self, *headings: str) -> None:
+    def __init__(self, *headings: str, ends_with_an_opening: bool = False) -> None:
+        """The opening of a long text keeps to one line."""
         super().__init__(cursor_type="row")
-        self._headings = headings
+        self._headings, self._ends_with_an_opening = headings, ends_with_an_opening
         self.shown: Sequence[Sequence[str]] = ()
         self._room = 0
 
@@ -51,9 +56,22 @@ class Table(DataTable[Text]):
         self.shown, self._room = rows, self.size.width
         cursor, scroll = self.cursor_row, self.scroll_y
         self.clear(columns=True)
-        fill(self, [[cell(value) for value in row] for row in (self._headings, *rows)], self._room)
+        header, *body = cells = [[cell(value) for value in row] for row in (self._headings, *rows)]
+        widths = _fitted(_widths(cells), self._room, self._headings[-1]) if self._room else _widths(cells)
+        for heading, width in zip(header, widths, strict=True):
+            self.add_column(heading, width=width)
+        for row in body:
+            self._add_folded(row, widths[:-1] if self._ends_with_an_opening else widths)
         self.scroll_y = self.scroll_target_y = scroll
         self.move_cursor(row=min(cursor, len(rows) - 1))
+
+    def _add_folded(self, row: list[Text], widths: Sequence[int]) -> None:
+        height = 1
+        for text, width in zip(row, widths, strict=False):
+            if text.cell_len > width:
+                lines = folded_to(text.plain, width)
+                text.plain, height = "\n".join(lines), max(height, len(lines))
+        self.add_row(*row, height=height)
 
     def chosen(self, items: Sequence[Item]) -> Item | None:
         """The one of `items`, given in the order of the rows, that the cursor is on."""
