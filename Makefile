@@ -23,7 +23,7 @@ plain: $(VENV)/.installed
 test test-slow test-models bench: export DISABILITY_AFFECT_TEST_DATA := $(TEST_DATA)
 
 # DuckDB spends a third of each opening in malloc. On Linux this makes it keep freed memory at hand.
-test test-slow: export GLIBC_TUNABLES := glibc.malloc.tcache_count=65535:glibc.malloc.trim_threshold=268435456
+test test-slow: export GLIBC_TUNABLES := glibc.malloc.tcache_count=65535:glibc.malloc.trim_threshold=268435456:glibc.malloc.mmap_threshold=33554432:glibc.malloc.hugetlb=1
 
 install-dev: $(VENV)/.installed-dev
 

@@ -373,4 +373,5 @@ async def test_a_small_terminal_cuts_no_name_figure_or_label(published):
             await ui.until(lambda whole=whole: re.search(whole, ui.screen) and "…" not in ui.screen)
         table = ui.app.tab.corpora
         names = [table.get_row_at(row)[0].plain.replace("\n", "") for row in range(table.row_count)]
-        assert names == [item["corpus"] for item in ui.app.study.corpora()] and not table.max_scroll_x
+        assert names == [item["corpus"] for item in ui.app.study.corpora()]
+        await ui.until(lambda: not table.max_scroll_x)
