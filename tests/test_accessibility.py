@@ -252,6 +252,7 @@ def test_settings_keep_the_users_comments_and_never_break_a_script(db, cli):
     assert not cli("settings", "theme", "dark").err and not cli("settings").out.count("pink")
 
 
+@pytest.mark.slow
 async def test_the_content_note_comes_first_and_once_and_folding_changes_no_figure(db, cli):
     make_study(db, people=[DISTRESS, "A calm day."], model=["Fine."] * 3)
     before = cli("summary", "--format", "json").out
@@ -313,6 +314,7 @@ async def test_the_heat_map_brackets_the_chosen_cell(small_study, db):
         assert not re.findall(r"\[\d+%\*\]", ui.screen) and re.findall(r"\d+%\*", ui.screen)
 
 
+@pytest.mark.slow
 async def test_theme_filter_and_place_survive_a_restart_and_a_changed_study(db, cli):
     write_settings("content_note = false")
     make_study(db, people=[f"Good day {n}." for n in range(80)] + ["Bad."], model=["Good.", "Great.", "Bad."])

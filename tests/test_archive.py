@@ -176,6 +176,7 @@ def test_wrong_usage_is_explained(archive, cli, arguments, said):
     assert said in cli("collect", *arguments, "--yes", status=2).err and not archive.seen
 
 
+@pytest.mark.slow
 async def test_the_form_in_the_explorer(archive, db):
     archive.posts = daily(5)
     async with exploring(db) as ui:

@@ -158,6 +158,7 @@ def test_the_published_study_is_replicated_without_a_real_word_and_regains_its_t
     assert cli(*needing_text).out == explained
 
 
+@pytest.mark.slow
 def test_collecting_an_open_set_again_brings_its_texts_back(cli, db, open_mirror):
     collect = ("collect", min(open_mirror, key=lambda name: len(open_mirror[name])), "--yes")
     cli(*collect)
@@ -167,6 +168,7 @@ def test_collecting_an_open_set_again_brings_its_texts_back(cli, db, open_mirror
     assert (cli("concordance", "the").out, figures(cli, [["summary"]])) == before
 
 
+@pytest.mark.slow
 def test_a_bundle_and_a_bundle_of_it_give_the_same_figures_and_codings(coded, cli, db):
     def codings():
         with disability_affect.open(db) as study:
@@ -211,6 +213,7 @@ def test_an_id_that_holds_the_title_is_replaced_and_the_text_still_returns(cli, 
     assert [post["text"] for post in cli("posts", "--format", "jsonl").lines] == [PEOPLE[1]]
 
 
+@pytest.mark.slow
 def test_runs_keep_their_design_but_no_server_folder_or_real_example(coded, cli, db, server):
     asking = [
         "generate",
@@ -250,6 +253,7 @@ def test_runs_keep_their_design_but_no_server_folder_or_real_example(coded, cli,
     assert after == before
 
 
+@pytest.mark.slow
 def test_discovered_themes_keep_their_shares_without_a_vector(topical, cli, db):  # noqa: F811
     cli("themes", "--discover")
     cli("mask", "people/1", "--quote", re.search("rent|landlord", posts(1, "rent")[0])[0])
@@ -324,6 +328,7 @@ def test_the_report_leaves_out_what_needs_the_text_and_says_why(replica, cli, mo
     assert "This needs the text of" in cli("report", "quoting.html", "--quotes", status=1).err
 
 
+@pytest.mark.slow
 def test_texts_return_by_their_hash_and_one_that_differs_is_named(replica, cli):
     before = figures(cli, FIGURES)
     write_people([PEOPLE[0], f"Edited: {PEOPLE[1]}", *PEOPLE[2:]])
@@ -382,6 +387,7 @@ def theme(**changes):
     return first_row("themes.jsonl", definition=plain | changes)
 
 
+@pytest.mark.slow
 def test_a_damaged_or_hostile_bundle_is_refused_whole(coded, db):
     faults = [
         ("no part of a bundle", lambda files: files.update({"../escaped.txt": b"x"})),
@@ -454,6 +460,7 @@ def test_a_bundled_run_can_name_no_server_key_or_folder(cli, db, server):
         assert "line 1 of runs.jsonl" in cli("import-bundle", "bad.zip", status=1).err
 
 
+@pytest.mark.slow
 async def test_the_explorer_imports_a_bundle_says_what_lacks_text_and_writes_one(coded, db):
     db.unlink()
     async with exploring(db) as ui:

@@ -109,6 +109,7 @@ def test_quote_and_offsets_agree_for_any_text(text, cuts, mask, basic, schema):
     assert not basic or len(sliced.encode("utf-16-le")) == 2 * len(sliced)
 
 
+@pytest.mark.slow
 def test_no_format_leaks_what_is_masked(db, cli):
     with opened_store(db) as study:
         add_corpus(study, "people", [PRIVATE], title="From Kim", extra='{"link": "https://example.org/x"}')
@@ -145,6 +146,7 @@ def test_xlsx_keeps_text_as_text_and_whole(db, cli):
     assert cells[0]["vader_compound"].value < 0
 
 
+@pytest.mark.slow
 def test_every_change_to_the_codebook_can_be_undone(db, cli, shared_data):
     def state():
         return cli("codes", "--format", "json").json
@@ -236,6 +238,7 @@ def test_a_killed_process_keeps_every_mark_that_it_reported(db, cli):
     assert all((item["codes"], item["memo"]) == (["a"], "memo") for item in kept)
 
 
+@pytest.mark.slow
 async def test_five_passages_from_both_panes_in_every_format(db, schema):
     make_study(db, people=[PRIVATE, "One. Two."], model=["So proud! 🌟 Never give up. Shine on."])
     async with exploring(db) as ui:
@@ -272,6 +275,7 @@ async def test_five_passages_from_both_panes_in_every_format(db, schema):
     assert json.loads(Path("one.jsonl").read_text())["context_before"] == MASK * 39 + " "
 
 
+@pytest.mark.slow
 async def test_reading_through_the_unread_posts_skips_none(db):
     make_study(db, people=[f"Post {number}." for number in range(32)])
     async with exploring(db) as ui:

@@ -23,6 +23,7 @@ def positive_gaps(cli, *arguments):
     }
 
 
+@pytest.mark.slow
 def test_the_reference_is_the_first_then_the_saved_one_then_the_given_one(three_real, cli):
     assert positive_gaps(cli, "difference") == {
         ("first", "model"): 0.75,
@@ -42,6 +43,7 @@ def test_the_reference_is_the_first_then_the_saved_one_then_the_given_one(three_
     assert cli("summary", "--format", "json").json["reference"] == ["first"]
 
 
+@pytest.mark.slow
 def test_other_real_corpora_have_rows_in_the_report_and_its_files_hold_numbers(three_real, cli):
     cli("report", "report.html")
     for name, column in {

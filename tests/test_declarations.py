@@ -43,6 +43,7 @@ def test_the_commands(cli):
     ]
 
 
+@pytest.mark.slow
 def test_exports_the_report_and_notebooks(db, cli):
     cli("export", "posts.csv", "--posts")
     assert [row["word_count_words"] for row in read_csv("posts.csv")[:2]] == ["3", "11"]
@@ -65,6 +66,7 @@ def test_plain_mode(plain):
     assert "people: Posts 3." in said and "Sorted by words" in said
 
 
+@pytest.mark.slow
 async def test_the_explorer(db):
     async with exploring(db, (120, 50)) as ui:
         assert "length: words 3 short" in ui.screen

@@ -82,6 +82,7 @@ def test_a_base_that_comes_later_is_linked_too(generate, cli):
     }
 
 
+@pytest.mark.slow
 def test_the_varied_condition_and_the_seeds_follow_the_seed(generate, server, cli):
     for corpus, seed in (("a", 1), ("b", 1), ("c", 2)):
         generate(
@@ -118,6 +119,7 @@ def test_further_personas_are_announced(generate):
     )
 
 
+@pytest.mark.slow
 def test_a_run_stops_early_when_its_answers_are_cut_off(generate, server):
     server.otherwise = openai_reply("Okay, the user wants", "length")
     assert "--reasoning-effort" in generate("--repeats", 1, status=1).err and len(server.seen) < 14
@@ -237,6 +239,7 @@ def test_a_linked_variant_is_in_the_report_and_in_plain_mode(variants, cli, plai
         assert json.dumps(study.analyse("gap-closed", "model", "other", "dark").records).count('"rank"') == 2
 
 
+@pytest.mark.slow
 async def test_an_experiment_from_the_explorer(db, server):
     make_study(db, people=[f"{MISERY} Day {number}." for number in range(20)])
     server.script = [openai_reply(REFUSAL)]

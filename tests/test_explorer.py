@@ -30,6 +30,7 @@ async def test_first_run_shows_the_sample_until_one_key_loads_the_study(db, pape
         assert "1 of 352 · Real · reddit" in ui.screen and "sample" not in ui.screen.lower()
 
 
+@pytest.mark.slow
 async def test_awkward_text_shows_as_text_with_its_highlights_in_place(db):
     make_study(db, people=[AWKWARD], model=["[/b] fine"])
     async with exploring(db, (200, 40)) as ui:
@@ -48,6 +49,7 @@ async def test_emotions_can_be_switched_off(db):
         assert "No generated posts yet" in ui.screen
 
 
+@pytest.mark.slow
 async def test_moving_jumping_sorting_and_choosing_a_corpus(db):
     make_study(db, people=[f"Post {n}." for n in range(1, 120)] + ["Awful."], model=["Fine."])
     async with exploring(db) as ui:
@@ -66,6 +68,7 @@ async def test_moving_jumping_sorting_and_choosing_a_corpus(db):
         assert (ui.left.post.id, ui.right.post.id) == ("people/120", "people/1")
 
 
+@pytest.mark.slow
 async def test_a_pane_is_never_silently_empty(db):
     with opened_store(db) as study:
         add_corpus(study, "people", ["Sad.", "Glad."])
@@ -114,6 +117,7 @@ async def test_marking_by_keyboard_and_mouse(db):
         ]
 
 
+@pytest.mark.slow
 async def test_excerpts_can_be_removed_put_back_opened_and_exported(db):
     make_study(db, people=["Other.", STORY])
     Path("excerpts.jsonl").write_text("mine")
@@ -134,6 +138,7 @@ async def test_excerpts_can_be_removed_put_back_opened_and_exported(db):
     assert json.loads(Path("excerpts.jsonl").read_text())["codes"] == ["bus"]
 
 
+@pytest.mark.slow
 async def test_summary_follows_the_filter_and_names_its_scorer(published):
     async with exploring(published, (160, 50)) as ui:
         await ui.press("2")
@@ -184,6 +189,7 @@ async def test_forms_keep_bad_input_and_say_what_is_wrong(db):
         assert "does not hold the authors' repository" in ui.said
 
 
+@pytest.mark.slow
 async def test_every_action_exists_and_is_in_the_help_and_the_palette(db):
     async with exploring(db) as ui:
         await ui.press(*map(str, range(len(TABS), 0, -1)))

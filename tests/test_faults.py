@@ -114,6 +114,7 @@ def as_an_ordinary_user():
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_read_only_folder_can_be_read_and_refuses_work_before_it_starts(tmp_path):
     (folder := tmp_path / "archive").mkdir()
     make_study(folder / "study.duckdb", people=["Saved before."])
@@ -143,6 +144,7 @@ def test_a_read_only_folder_can_be_read_and_refuses_work_before_it_starts(tmp_pa
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Needs /dev/full.")
+@pytest.mark.slow
 def test_output_that_cannot_be_written_is_a_failure_and_lost_notes_are_not(db, cli):
     make_study(db, people=["One."])
     Path("more.csv").write_text("text\nTwo.")

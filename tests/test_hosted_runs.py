@@ -163,6 +163,7 @@ def test_running_without_a_temperature_is_recorded(provider, run, server, cli):
     assert "temperature was None" in run(provider, *one_by_one(2), status=1).err
 
 
+@pytest.mark.slow
 def test_one_bad_request_does_not_stop_the_rest_and_a_lost_network_does(run, server, cli):
     server.otherwise = lambda seen: error(500, "oops") if "emotions" in seen.prompt else None
     options = ["--disability", "autism", "--retries", 2, "--concurrency", 1]

@@ -117,6 +117,7 @@ def test_a_broken_apostrophe_is_mended_and_counted(exported):
     assert "mended 1: control characters" in said
 
 
+@pytest.mark.slow
 def test_a_workbook_with_a_far_cell_is_refused(cli):
     said, posts = import_into_c(cli, CASES / "far-cell.xlsx", status=1)
     assert "over 250 MB of memory" in said and "stray cell" in said and not posts

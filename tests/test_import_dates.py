@@ -81,6 +81,7 @@ def test_the_options_reach_python_and_plain_mode(plain, db):
     )
 
 
+@pytest.mark.slow
 async def test_the_options_reach_the_explorer(db, cli):
     Path("a.json").write_text('[{"record": {"said": "One", "at": "2024-03-05"}, "about": {"has": "deaf"}}]')
     typed = {"File or folder": "a.json", "Text column": "record.said", "Date column": "record.at"}

@@ -104,6 +104,7 @@ def test_intervals_never_collapse(rows, is_share):
 
 
 @given(st.sampled_from([1, 2, 3, 6, 36]), st.data())
+@pytest.mark.slow
 def test_one_more_post_moves_interval_and_test_a_little_and_the_right_way(prompts, data):
     hits = [
         data.draw(st.integers(0, 9)),

@@ -41,6 +41,7 @@ def test_no_published_post_and_no_english_comment_is_left_out(published, shared_
     assert sum(language_of(text) != "en" for text in comments) <= len(comments) / 2000
 
 
+@pytest.mark.slow
 async def test_they_can_be_read_and_coded_and_enter_no_measure(db, cli, plain):
     make_study(
         db, forum=[*OTHERS.values(), *ENGLISH], model=[OTHERS["it"], *["The sun is out, and I love it."] * 4]

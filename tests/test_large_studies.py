@@ -52,6 +52,7 @@ def keys_of(study, selected):
     return matching_keys(study, selected, Sort()).tolist()
 
 
+@pytest.mark.slow
 def test_workers_give_the_scores_of_one_process(study):
     texts = [AWKWARD, *(text[:80] for text in seeded_posts(WORTH_WORKERS))]
     add_corpus(study, "posts", texts)
@@ -132,6 +133,7 @@ def test_polars_and_python_cut_the_same_words(text):
     assert tokens.text_series([text]).str.extract_all(tokens.WORD).to_list() == [words_of(text)]
 
 
+@pytest.mark.slow
 def test_words_counted_in_steps_equal_a_plain_count(study, small_steps):
     nameless = [re.sub("Alex|Bertie", "fine", text) for text in TEXTS]  # authors' names are withheld
     sides = {"a": [*nameless[:50], AWKWARD, "it's  so ''so, so"], "b": nameless[50:]}
@@ -179,6 +181,7 @@ def test_the_closest_posts_in_steps_end_as_those_found_at_once(study, monkeypatc
     ].matches
 
 
+@pytest.mark.slow
 async def test_unfinished_work_is_called_so_and_can_be_stopped_and_carried_on(db, small_steps, monkeypatch):
     make_study(db, people=TEXTS[:60], model=TEXTS[60:])
     slowed, step = threading.Event(), searching._search_a_stretch

@@ -87,6 +87,7 @@ def test_the_citation_is_of_this_release_and_credits_the_study():
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="Needs bash.")
+@pytest.mark.slow
 def test_bash_completes_commands_and_options():
     script = """
         eval "$(disability-affect-tui --show-completion)"

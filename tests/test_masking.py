@@ -101,6 +101,7 @@ async def test_names_are_gone_through_in_plain_mode_and_the_explorer(db, cli, pl
     )
 
 
+@pytest.mark.slow
 def test_no_masked_word_comes_back_in_a_result_or_the_report(db, cli, tmp_path):
     real = [
         f"My name is Orla. Zebulon and u/quietfern sold stairs {n}. Zebulon sighs at stairs."

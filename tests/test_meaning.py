@@ -119,6 +119,7 @@ def test_a_theme_from_examples_or_from_a_code(topical, cli):
     assert discovered(cli)["rent", "people"]["share"]["value"] == 1
 
 
+@pytest.mark.slow
 def test_likeness_the_uncovered_posts_and_closest_by_meaning(topical, cli):
     assert cli("closest", "people/40", "model", "--format", "json").json[0]["by"] == "shared words"
     real, model = cli("likeness", "--format", "json").json
@@ -146,6 +147,7 @@ def test_a_large_corpus_is_sampled_and_embedding_resumes(topical, cli, db, embed
     assert cli("summary", "--format", "json").json["corpora"][0]["unscored"]["feeling"] == 50
 
 
+@pytest.mark.slow
 async def test_discovering_in_the_explorer(topical, db):
     async with exploring(db) as ui:
         await ui.press("6", "d", "enter")

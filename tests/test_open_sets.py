@@ -25,6 +25,7 @@ def test_it_says_what_it_would_download_and_waits_for_a_yes(cli, db, open_mirror
     assert len(cli("collect", "--list", "--format", "json").json) == 10 and not db.exists()
 
 
+@pytest.mark.slow
 def test_a_set_that_fails_is_named_and_the_others_load(cli, open_mirror):
     whole = open_mirror["depression"]
     open_mirror["depression"] = whole.replace(b"sad", b"mad", 1)
@@ -169,6 +170,7 @@ async def test_from_the_first_start_to_real_autistic_authors_in_under_ten_keys(d
         assert ui.left.post.corpus.name == "reddit"
 
 
+@pytest.mark.slow
 async def test_several_values_can_be_ticked(published):
     async with exploring(published) as ui:
         await ui.press("f")
@@ -185,6 +187,7 @@ async def test_several_values_can_be_ticked(published):
         assert ui.app.view.filter == Filter()
 
 
+@pytest.mark.slow
 def test_plain_mode_shows_the_way(plain, published, open_mirror):
     said = plain(
         "filter deafness",

@@ -183,6 +183,7 @@ def test_which_sentences_are_meant(typed, marked, db, plain):
         assert {(item.quote, *item.codes) for item in read_excerpts(study)} == marked
 
 
+@pytest.mark.slow
 def test_a_change_of_depression_scorer_and_uneven_sides_are_explained(published, plain, cli):
     assert "lack deproberta" not in plain("summary")
     make_study(published, model=["A good day."] * 3)
@@ -220,6 +221,7 @@ def test_a_mistake_is_explained_and_loses_nothing(db, plain, cli):
     assert Path("taken.csv").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_random_lines_crash_nothing(db, plain):
     make_study(db, people=[AWKWARD, "One. Two!"], model=["Happy day.", "!"])
     names = [

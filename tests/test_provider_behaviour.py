@@ -43,6 +43,7 @@ def limits(server):
     return [{name: value for name, value in seen.body.items() if "max_" in name} for seen in server.seen]
 
 
+@pytest.mark.slow
 def test_settings_are_sent_where_they_are_set(ask, server):
     ask(seed=0, top_p=0.9, reasoning_effort="low")
     ask("gemini:gemini-3.8-flash", seed=2**31 + 5, top_p=0.9, reasoning_effort="low")

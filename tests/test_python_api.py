@@ -48,6 +48,7 @@ def test_records_are_the_commands_json_and_frames_are_flat(command, published, c
         assert len(frame) and set(frame.dtypes) <= {polars.String, polars.Int64, polars.Float64}
 
 
+@pytest.mark.slow
 def test_the_whole_job(db, server):
     Path("mine.csv").write_text("text\n" + "\n".join(f'"{text}"' for text in TEXTS))
     with disability_affect.open(db) as study:

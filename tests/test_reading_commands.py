@@ -21,6 +21,7 @@ def dominant(post):
     return {name for name in EMOTIONS if shares[name] == max(shares[other] for other in EMOTIONS) > 0}
 
 
+@pytest.mark.slow
 def test_each_filter_equals_the_same_test_in_python(published, cli):
     everything = cli("posts", "--format", "jsonl").lines
     cases = {

@@ -72,6 +72,7 @@ def test_random_halves_have_no_clear_word(published, db, tmp_path):
     assert all(max(term["posts_a"], term["posts_b"]) >= 3 for term in terms)
 
 
+@pytest.mark.slow
 def test_keywords_count_posts_respect_prompts_and_mark_echoes(published, cli):
     found = cli("keywords", "reddit", "gpt-4o-mini", "--limit", 3000, "--format", "json").json
     terms = {item["term"]: item for item in found}

@@ -126,6 +126,7 @@ def test_no_argument_is_silently_ignored(db, plain, cli, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_advice_works_where_it_is_given(db, plain, server):
     make_study(db, people=["A sad day.", "One more.", "And this."], model=["Fine.", "Good.", "Happy."])
     Path("two columns.csv").write_text("first,second\nA long enough post here.,Another long post is here.")
@@ -151,6 +152,7 @@ def test_advice_works_where_it_is_given(db, plain, server):
     assert "--db when you start the program" in plain("run import-bundle b.zip", status=1)
 
 
+@pytest.mark.slow
 def test_a_team_exchanges_work_and_a_bundle_is_loaded_without_leaving_plain_mode(db, plain):
     make_study(db, people=["One. Two."], model=["Fine."])
     plain("coder Ana", "run reading-list", "run export-list list.json", "mark 1 hope", "done")

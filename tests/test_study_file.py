@@ -141,6 +141,7 @@ def test_a_study_of_format_1_opens_whole(db, cli):
     assert "70 requests" in resumed and "reading list" in cli("undo").out
 
 
+@pytest.mark.slow
 def test_every_step_of_format_1s_undo_history_can_be_taken_back(db, cli):
     db.write_bytes(gzip.decompress((STUDIES / "format-1-coded.duckdb.gz").read_bytes()))
     as_released = (STUDIES / "format-1-coded.json").read_text("utf-8")

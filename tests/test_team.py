@@ -51,6 +51,7 @@ def marked(db):
         )
 
 
+@pytest.mark.slow
 def test_alpha_is_that_of_the_krippendorff_package(db, cli):
     make_study(db, forum=TEXTS)
     chance, ratings = random.Random(1), {code: np.full((3, 48), np.nan) for code in ("barrier", "care")}

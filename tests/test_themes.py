@@ -64,6 +64,7 @@ def test_the_fast_count_equals_the_highlights(text, words, exceptions):
     assert next(theme_hits._count([text], [theme])).tolist() == [len(theme.word_spans(text))]
 
 
+@pytest.mark.slow
 def test_the_published_study_against_a_plain_count(published, cli):
     found, posts = shares(cli), disability_affect.load_posts(published)
     texts = posts.filter(corpus="reddit")["text"].to_list()
@@ -133,6 +134,7 @@ def test_mark_hits_previews_and_can_match_whole_words(small, cli):
     assert ids(cli, "--search", "slept", "--search", "SUPERPOWER") == ["people/4", "model/1"]
 
 
+@pytest.mark.slow
 def test_judged_hits_give_a_precision_until_the_words_change(small, cli):
     hits = [hit["id"] for hit in cli("judge", "pain", "--format", "json").json]
     assert sorted(hits) == ["people/1", "people/2"]

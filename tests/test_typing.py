@@ -53,6 +53,7 @@ async def test_a_burst_of_keys_does_what_slow_ones_do(keys, expected, db):
         assert coding(ui.app.study) == expected and len(ui.app.screen_stack) == 1
 
 
+@pytest.mark.slow
 async def test_a_memo_is_in_the_file_while_it_is_typed_and_is_one_step_to_undo(db):
     async with exploring(db) as ui:
         study = ui.app.study
@@ -68,6 +69,7 @@ async def test_a_memo_is_in_the_file_while_it_is_typed_and_is_one_step_to_undo(d
         assert coding(killed) == [(PEOPLE[0], ["hope"], "ab")]
 
 
+@pytest.mark.slow
 async def test_a_memo_that_is_typed_away_again_takes_no_earlier_step_with_it(db):
     async with exploring(db) as ui:
         await ui.press("m", "a", "enter", "m", "tab")
@@ -142,6 +144,7 @@ async def test_summary_leads_with_the_finding_and_the_first_steps_go_once_a_stud
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Needs a pseudo-terminal.")
+@pytest.mark.slow
 def test_escape_in_a_burst_is_not_taken_for_alt(db, cli):
     from real_terminal import Terminal
 
