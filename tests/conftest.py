@@ -3,6 +3,7 @@ import gc
 import io
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import certifi
@@ -26,8 +27,11 @@ settings.load_profile("seeded")
 
 
 def pytest_configure():
-    """Tests run side by side, so a library's further threads would only spin. Other processes inherit this."""
+    """Every process that the tests start inherits these."""
+    # Tests run side by side, so a library's further threads would only spin.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", POLARS_MAX_THREADS="1")
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a shell's background job
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if hasattr(os, "nice"):
         os.nice(19)  # the product's workers lower their own priority, and would starve beside other tests
 

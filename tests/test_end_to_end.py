@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -46,7 +47,10 @@ async def test_the_whole_walk(db, shared_data):
         assert ui.app.queue.active and ui.right.position == 1
         await ui.finish_jobs()
         assert (ui.left.post.id, ui.right.post.id) == place
-        assert ui.app.queue.jobs[-1].outcome.startswith("Stored 3 posts")
+        # Now and then the real model refuses.
+        outcome = ui.app.queue.jobs[-1].outcome
+        counts = re.findall(r"Stored (\d) post|(\d) refused", outcome)
+        assert sum(int("".join(count)) for count in counts) == 3, outcome
 
         await ui.press("v", "m", "enter", "c", "down", "down", "down", "enter")
         assert ui.right.post.corpus.name == "smollm2-135m-instruct" and "by depression-light" in ui.screen
@@ -79,7 +83,7 @@ def test_light_installs_run_outside_the_checkout(tmp_path, shared_data):
     install = [sys.executable, "-m", "pip", "--python", tmp_path / "light", "install", "--no-compile"]
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
     run(*install, *tmp_path.glob("*.whl"))
-    run(*program, "import-paper", shared_data / "paper")
+    run(*program, "import-paper", shared_data / "paper", "--no-score")
     assert "`models` extra" in run(*program, "generate", check=False).stderr
 
     run(*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")

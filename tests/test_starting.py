@@ -57,6 +57,7 @@ def interrupted_at(moment, db, *arguments):
     [
         "disability_affect",
         "_duckdb",
+        "numpy._core._multiarray_umath --plain",
         "numpy._core._multiarray_umath summary",
         "textual.app",
         "textual.drivers.linux_driver",

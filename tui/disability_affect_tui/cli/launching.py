@@ -27,6 +27,8 @@ def open_front_end(path: Path, settings: Settings, run_subcommand: "RunSubcomman
     manner.plain = settings.plain
     start_up_begins()
     if settings.plain:
+        import numpy  # noqa: F401  Later on, Ctrl+C could leave it half imported, and it loads only once.
+
         from disability_affect_tui.plain.loop import run_plain_mode
 
         start_up_ends()

@@ -275,11 +275,9 @@ class ThemesTab(ExplorerTab):
 
 def _title(corpus: str, posts: int, width: int) -> list[str]:
     size = f"(n {posts:,})"
-    return (
-        [both]
-        if len(both := f"{corpus} {size}") <= width
-        else [*folded_to(corpus, width), *folded_to(size, width)]
-    )
+    if len(both := f"{corpus} {size}") <= width:
+        return [both]
+    return [*folded_to(corpus, width), *folded_to(size, width)]
 
 
 def _bar(share: Estimate | None, width: int, colour: str) -> Content:
