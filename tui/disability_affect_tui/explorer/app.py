@@ -45,7 +45,7 @@ _LONGEST_BLANK_SECONDS = 0.3
 
 def _preload() -> None:
     """What Summary and Words need, so that neither the start nor they wait for it."""
-    for module in ("numpy", "scipy.special", "polars", "disability_affect.api.results"):
+    for module in ("scipy.special", "polars", "disability_affect.api.results"):
         import_module(module)
 
 

@@ -168,17 +168,13 @@ class PostPane(Part):
             marks and f"{marks} marked",
             *flags_of(post),
         ]
-        start, labels = (
-            [f"id {post.source_id}", *(fact for fact in facts if isinstance(fact, str))],
-            _labels(post),
-        )
+        start = [f"id {post.source_id}", *(fact for fact in facts if isinstance(fact, str))]
+        labels, room = _labels(post), self.outer_size.width - _CORNERS
         # A label that was cut short could pass for another, or lose the note that it is an estimate.
         more = f"{key('i', 'compare')} shows labels"
         shorter = ([*start, *labels[:kept], more] for kept in reversed(range(len(labels))))
         wordings = [" · ".join(parts) for parts in ([*start, *labels], *shorter, start)]
-        return next(
-            (text for text in wordings if len(text) <= self.outer_size.width - _CORNERS), wordings[-1]
-        )
+        return next((text for text in wordings if len(text) <= room), wordings[-1])
 
     def _notices(self, page: Page) -> list[str]:
         corpus = page.selection.corpus

@@ -15,10 +15,15 @@ _CELL_PADDING, _SHORTEST_LAST, _SHORTEST = 2, 24, 12
 
 
 def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]]) -> None:
-    """The first row is the header. DataTable measures columns late, and may draw them too narrow meanwhile."""
-    for heading, width in zip(rows[0], _widths(rows), strict=True):
-        table.add_column(heading, width=width)
+    """The first row is the header."""
+    _add_columns(table, rows[0], _widths(rows))
     table.add_rows(rows[1:])
+
+
+def _add_columns(table: DataTable[Text], header: Sequence[Text], widths: Sequence[int]) -> None:
+    """DataTable measures columns late, and may draw them too narrow meanwhile."""
+    for heading, width in zip(header, widths, strict=True):
+        table.add_column(heading, width=width)
 
 
 def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
@@ -58,8 +63,7 @@ class Table(DataTable[Text]):
         self.clear(columns=True)
         header, *body = cells = [[cell(value) for value in row] for row in (self._headings, *rows)]
         widths = _fitted(_widths(cells), self._room, self._headings[-1]) if self._room else _widths(cells)
-        for heading, width in zip(header, widths, strict=True):
-            self.add_column(heading, width=width)
+        _add_columns(self, header, widths)
         for row in body:
             self._add_folded(row, widths[:-1] if self._ends_with_an_opening else widths)
         self.scroll_y = self.scroll_target_y = scroll
