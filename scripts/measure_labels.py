@@ -8,7 +8,7 @@ import sys
 import tomllib
 from collections import Counter
 from collections.abc import Iterable
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -115,10 +115,14 @@ def community(rules: Rules, id_: str) -> str | None:
     return rules.subreddits.get(subreddit(id_).lower())
 
 
-def is_kept(rules: Rules, id_: str, text: str) -> bool:
-    """An own voice in a community, or an everyday author who names no disability."""
-    disability = community(rules, id_)
-    return bool(rules.own_voice(text, disability)) if disability else not rules.own_disability(text)
+def kept_posts(rules: Rules, texts: Texts) -> dict[str, str]:
+    """The own voices in a community, and the everyday authors who name no disability."""
+    members = {id_: [disability] for id_ in texts if (disability := community(rules, id_))}
+    others = [id_ for id_ in texts if id_ not in members]
+    voices = rules.own_voices([texts[id_] for id_ in members], list(members.values()))
+    named = rules.own_disabilities([texts[id_] for id_ in others])
+    kept = set(compress(members, voices)) | (set(others) - set(compress(others, named)))
+    return {id_: text for id_, text in texts.items() if id_ in kept}
 
 
 def labelled(rules: Rules, texts: Texts) -> dict[str, tuple[set[str], set[str]]]:
@@ -133,7 +137,7 @@ def on_the_sample(rules: Rules, texts: Texts, part: str) -> dict[str, Accuracy]:
     judged = tomllib.loads((TESTS / "model_labelled_open.toml").read_text("utf-8"))[part]
     members = [id_ for id_ in judged if subreddit(id_) not in EVERYDAY]
     own_voice = Accuracy.of(
-        {(id_, "own") for id_ in members if is_kept(rules, id_, texts[id_])},
+        {(id_, "own") for id_ in kept_posts(rules, {id_: texts[id_] for id_ in members})},
         {(id_, "own") for id_ in members if judged[id_]["own"]},
     )
     return {"own voice": own_voice, **compared(rules, texts, judged, set(rules.disabilities))}
@@ -237,7 +241,7 @@ def main(data: Path) -> None:
         [("known labels found", f"{known.right} of {known.wanted}"), *names.most_common()],
     )
 
-    kept = {id_: text for id_, text in texts.items() if is_kept(rules, id_, text)}
+    kept = kept_posts(rules, texts)
     sizes, kept_sizes = Counter(map(subreddit, texts)), Counter(map(subreddit, kept))
     show("Posts kept", ((name, f"{kept_sizes[name]} of {size}") for name, size in sizes.items()))
 

@@ -50,7 +50,7 @@ def published_posts(shared_data):
 
 @pytest.fixture(scope="module")
 def kept(open_posts):
-    return {id_: text for id_, text in open_posts.items() if measure.is_kept(RULES, id_, text)}
+    return measure.kept_posts(RULES, open_posts)
 
 
 @pytest.fixture(scope="module")
@@ -117,12 +117,17 @@ def test_the_new_conditions_have_subreddits_and_stay_out_of_the_design():
     ],
 )
 def test_own_voices_in_a_community(text, disability, evidence):
-    assert RULES.own_voice(text, disability) == evidence
+    assert RULES.own_voices([text], [[disability]]) == [evidence]
 
 
 def test_an_everyday_author_is_left_out_only_for_a_disability_of_their_own():
-    assert RULES.own_disability("Long week. I have epilepsy.") == "I have epilepsy"
-    assert RULES.own_disability("My uncle is deaf, and I forgot my meds.") is None
+    texts = ["Long week. I have epilepsy.", "My uncle is deaf, and I forgot my meds."]
+    assert RULES.own_disabilities(texts) == ["I have epilepsy", None]
+
+
+def test_each_post_of_a_batch_is_screened_for_its_own_community():
+    communities = [["autism"], ["deafness"], ["autism", "deafness"]]
+    assert RULES.own_voices(["I am deaf."] * 3, communities) == [None, "I am deaf", "I am deaf"]
 
 
 def test_a_post_gets_every_activity_with_the_main_one_first():
@@ -163,12 +168,12 @@ def test_a_rules_file_for_the_released_version_still_works():
     assert disabilities("I've a stammer.", rules) == disabilities("I'm a stammerer.", rules) == ("stammer",)
     assert disabilities("Ask if I have a stammer. My stammer club met. I am deaf.", rules) == ()
     assert activities("I made two loaves. Any tips?", rules) == ("baking",)
-    assert rules.own_voice("Since my diagnosis it is easier.", "stammer") == "my diagnosis"
+    assert rules.own_voices(["Since my diagnosis it is easier."], [["stammer"]]) == ["my diagnosis"]
 
 
 def test_the_signs_of_an_own_voice_can_be_edited():
     rules = rules_from("[own_voice]\nstammer = ['my blocks']")
-    assert rules.own_voice("My blocks are shorter.", "stammer") == "My blocks"
+    assert rules.own_voices(["My blocks are shorter."], [["stammer"]]) == ["My blocks"]
     with pytest.raises(StudyError, match="not a regular expression"):
         rules_from("[own_voice]\nstammer = ['my (blocks']")
 
@@ -181,8 +186,8 @@ jumbles = strategies.lists(strategies.sampled_from([*PIECES.split("|"), AWKWARD]
 
 @given(jumbles)
 def test_evidence_is_quoted_from_the_post(text):
-    assert (RULES.own_voice(text, "deafness") or "") in one_line(text)
-    assert (RULES.own_disability(text) or "") == RULES.labels([text])[0][0].evidence
+    assert (RULES.own_voices([text], [["deafness"]])[0] or "") in one_line(text)
+    assert (RULES.own_disabilities([text])[0] or "") == RULES.labels([text])[0][0].evidence
 
 
 @given(jumbles)

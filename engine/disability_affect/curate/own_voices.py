@@ -15,17 +15,28 @@ from disability_affect.store.posts import read_posts
 _POSTS_A_COMMIT = 2000
 
 
-def rule_verdict(rules: Rules, corpus: Corpus, post: NewPost, labels: Sequence[Label]) -> tuple[str, str]:
-    """keep or drop, and the explanation. A control keeps the authors who name no disability."""
+def rule_verdicts(
+    rules: Rules, corpus: Corpus, posts: Sequence[tuple[NewPost, Sequence[Label]]]
+) -> list[tuple[str, str]]:
+    """keep or drop for each post, and the explanation. A control keeps the authors who name no disability."""
+    texts = [post.with_title for post, _ in posts]
     if corpus.control:
-        named = rules.own_disability(post.with_title)
-        return ("drop", f"The author names a disability: {named}") if named else ("keep", "None is named.")
+        return [
+            ("drop", f"The author names a disability: {named}") if named else ("keep", "None is named.")
+            for named in rules.own_disabilities(texts)
+        ]
+    return [
+        ("keep", f"The author speaks of their own condition: {evidence}")
+        if evidence
+        else ("drop", "No rule finds the author speaking of their own condition.")
+        for evidence in rules.own_voices(texts, [_community(labels) for _, labels in posts])
+    ]
+
+
+def _community(labels: Sequence[Label]) -> list[str]:
+    """The disabilities that a post's source is about."""
     stated = (label for label in winning(labels) if label.facet == "disability" and label.origin != "rule")
-    communities = [name for label in stated for name in label.values or ()] or ["general"]
-    for community in communities:
-        if evidence := rules.own_voice(post.with_title, community):
-            return "keep", f"The author speaks of their own condition: {evidence}"
-    return "drop", "No rule finds the author speaking of their own condition."
+    return [name for label in stated for name in label.values or ()] or ["general"]
 
 
 def screen_by_rules(store: Store, corpus: Corpus, rules: Rules, job: Job) -> Counter[str]:
@@ -35,7 +46,8 @@ def screen_by_rules(store: Store, corpus: Corpus, rules: Rules, job: Job) -> Cou
     job.begin("Screening", len(keys))
     for start in range(0, len(keys), _POSTS_A_COMMIT):
         posts = read_posts(store, keys[start : start + _POSTS_A_COMMIT])
-        verdicts = {post.key: rule_verdict(rules, corpus, post, post.labels) for post in posts}
+        found = rule_verdicts(rules, corpus, [(post, post.labels) for post in posts])
+        verdicts = {post.key: verdict for post, verdict in zip(posts, found, strict=True)}
         add_rule_screenings(store, corpus.key, verdicts)
         counts.update(verdict for verdict, _ in verdicts.values())
         job.advance(len(posts))

@@ -26,6 +26,10 @@ def _by_label_name(section: Mapping[str, Any]) -> dict[str, Any]:
     return {label_name(name): value for name, value in section.items()}
 
 
+def _lowered(texts: Sequence[str]) -> list[str]:
+    return [folded(storable(text)) for text in texts]
+
+
 def _joined(evidence: Mapping[str, str]) -> str:
     return " | ".join(dict.fromkeys(evidence.values()))
 
@@ -70,34 +74,38 @@ class Rules:
 
     def labels(self, texts: Sequence[str]) -> list[list[Label]]:
         """A disability label and an activity label for each text."""
-        lowered = [folded(storable(text)) for text in texts]
-        disabilities = map(
-            self._disability, texts, self._words.in_each(lowered), self._any_saying.in_each(lowered)
+        lowered = _lowered(texts)
+        disabilities = (
+            Label("disability", "rule", tuple(said), _joined(said)) for said in self._said(texts, lowered)
         )
         return [
             list(both) for both in zip(disabilities, self._activity_cues.labels(texts, lowered), strict=True)
         ]
 
-    def own_voice(self, text: str, disability: str) -> str | None:
-        """The words that show that the author has `disability`, in a post from a community about it."""
-        lowered = folded(storable(text))
-        for name, evidence in self._said(text, lowered).items():
-            if disability in (name, _ANY_DISABILITY):
+    def own_voices(self, texts: Sequence[str], communities: Sequence[Sequence[str]]) -> list[str | None]:
+        """For each text, the words that show that its author has a disability that its community is about."""
+        lowered = _lowered(texts)
+        posts = zip(texts, lowered, self._said(texts, lowered), communities, strict=True)
+        return [self._own_voice(*post) for post in posts]
+
+    def own_disabilities(self, texts: Sequence[str]) -> list[str | None]:
+        """For each text, from anywhere, the words in which its author names any disability of their own."""
+        return [_joined(said) or None for said in self._said(texts, _lowered(texts))]
+
+    def _own_voice(
+        self, text: str, lowered: str, said: Mapping[str, str], community: Sequence[str]
+    ) -> str | None:
+        for disability in community:
+            for name, evidence in said.items():
+                if disability in (name, _ANY_DISABILITY):
+                    return evidence
+            sign = self._voices.sign(lowered, disability)
+            if sign and (evidence := one_line(text[sign.start() : sign.end()])):
                 return evidence
-        sign = self._voices.sign(lowered, disability)
-        return one_line(text[sign.start() : sign.end()]) if sign else None
+        return None
 
-    def own_disability(self, text: str) -> str | None:
-        """The words in which the author names any disability of their own, in a post from anywhere."""
-        return _joined(self._said(text, folded(storable(text)))) or None
-
-    def _said(self, text: str, lowered: str) -> dict[str, str]:
-        words, sayings = (tuple(cues.pattern.finditer(lowered)) for cues in (self._words, self._any_saying))
-        return self._evidence(text, words, sayings)
-
-    def _disability(self, text: str, words: Matches, sayings: Matches) -> Label:
-        evidence = self._evidence(text, words, sayings)
-        return Label("disability", "rule", tuple(evidence), _joined(evidence))
+    def _said(self, texts: Sequence[str], lowered: list[str]) -> Iterator[dict[str, str]]:
+        return map(self._evidence, texts, self._words.in_each(lowered), self._any_saying.in_each(lowered))
 
     def _evidence(self, text: str, words: Matches, sayings: Matches) -> dict[str, str]:
         """A quote for each disability that the author says they have."""

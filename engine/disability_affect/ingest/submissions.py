@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from disability_affect.curate.labelling import with_labels
-from disability_affect.curate.own_voices import rule_verdict
+from disability_affect.curate.own_voices import rule_verdicts
 from disability_affect.curate.rules import read_rules
 from disability_affect.domain.collecting import Collected
 from disability_affect.domain.import_options import ImportOptions
@@ -48,7 +48,7 @@ class Collector:
         store, rules = self._store, self._rules
         estimates = rules.labels([post.with_title for post in posts])
         labelled = [with_labels(post, rules, found) for post, found in zip(posts, estimates, strict=True)]
-        verdicts = [rule_verdict(rules, self._corpus, post, labels) for post, labels in labelled]
+        verdicts = rule_verdicts(rules, self._corpus, labelled)
         with store.transaction():
             corpus_key = ensure_corpus(store, self._corpus)
             awaited = awaited_ids(store, corpus_key, [post.source_id for post in posts])
