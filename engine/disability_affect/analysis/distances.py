@@ -84,6 +84,6 @@ def _resampled(posts: Matrix, weights: Matrix, size: float, stream: int = 2) -> 
     chance = np.random.default_rng([_SEED, stream, crc32(posts.tobytes())])
     if size <= _LARGEST_DRAWN:
         drawn = chance.choice(len(posts), (RESAMPLES, max(1, round(size))), p=weights / weights.sum())
-        return np.asarray(posts.take(drawn, axis=0).mean(axis=1))
+        return np.asarray(posts.take(drawn.T, axis=0).mean(axis=0))  # the first axis is the fast one to sum
     covariance = np.atleast_2d(np.cov(posts.T, aweights=weights, bias=True)) / size
     return chance.multivariate_normal(np.average(posts, axis=0, weights=weights), covariance, RESAMPLES)

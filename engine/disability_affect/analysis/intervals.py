@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import ceil, fsum, inf, isfinite, sqrt
 from statistics import NormalDist
 
@@ -75,6 +76,7 @@ class Spread:
         return lowest + width * _clopper_pearson(share, size, z, unseen)
 
 
+@lru_cache(maxsize=4096)  # the reference's limits are asked for again in every comparison
 def _clopper_pearson(share: float, size: float, z: float, unseen: float = 1) -> float:
     from scipy import special  # slow to import, and the first screen has no intervals
 
@@ -87,6 +89,7 @@ def _clopper_pearson(share: float, size: float, z: float, unseen: float = 1) -> 
     return float(reach if z < 0 else 1 - reach)
 
 
+@lru_cache(maxsize=4096)
 def _student_factor(units: int, z: float) -> float:
     """Korn and Graubard's allowance for a variance that was estimated from few units."""
     from scipy import special
