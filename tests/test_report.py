@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from disability_affect.api.study import Study
 from disability_affect.present.figures import COLOURS
+from disability_affect.present.finding import figure_findings
 from support import AWKWARD, add_corpus, make_study, opened_store
 
 GLAD, SAD = "What a happy, wonderful day.", "A sad and terrible day."
@@ -59,6 +61,19 @@ def test_the_finding_claims_no_more_than_the_posts_show(db, cli, real, generated
     make_study(db, people=real, model=generated)
     text = report_text(cli)
     assert opening in text.partition("Contents")[0] and detail in text and "more often positive" not in text
+
+
+def test_a_gap_that_only_the_correction_leaves_unclear_says_so(published):
+    with Study(published) as study:
+        gaps = study.analyse("difference", "reddit", "gpt-4o-mini", disability="blindness").tables[0].rows
+    _, _, sadness, no_signs = figure_findings(gaps)
+    assert no_signs.endswith(
+        "is not clearly different for gpt-4o-mini after correcting for multiple comparisons "
+        "(uncorrected 95% intervals within +10 to +91 points)."
+    )
+    assert sadness.endswith(
+        "is not clearly different for gpt-4o-mini (95% intervals within -27 to +3 points)."
+    )
 
 
 def check_that_the_tables_fit():

@@ -112,8 +112,12 @@ def _verdicts(rows: Sequence[Record]) -> str:
         gaps: list[Estimate] = [row["difference"] for row in own]
         low, high = min(gap.low for gap in gaps), max(gap.high for gap in gaps)
         if direction == "unclear":
-            span = f"{floor(low * 100):+d} to {ceil(high * 100):+d} points"
-            clauses.append(f"is not clearly different for {who} (95% intervals within {span})")
+            span = f"95% intervals within {floor(low * 100):+d} to {ceil(high * 100):+d} points"
+            if all(gap.low <= 0 <= gap.high for gap in gaps):
+                grounds = f"({span})"
+            else:  # an interval that leaves out 0 would seem to contradict the verdict
+                grounds = f"after correcting for multiple comparisons (uncorrected {span})"
+            clauses.append(f"is not clearly different for {who} {grounds}")
             continue
         sizes = sorted({_points(gap.value) for gap in gaps}, key=float)
         size = sizes[0] if len(sizes) == 1 else f"{sizes[0]} to {sizes[-1]}"
