@@ -31,17 +31,25 @@ def _fitted(rows: list[list[str]], width: int) -> list[Line]:
     headings = [""] * len(rows)
     while _needed(rows) > width and len(rows[0]) > 2:
         longer = [", ".join(filter(None, [above, row[0]])) for above, row in zip(headings, rows, strict=True)]
-        if len(list(groupby(longer))) > len(rows) / 2:
+        if len(list(groupby(longer[1:]))) > len(rows[1:]) / 2:
             break
         headings, rows = ["", *longer[1:]], [row[1:] for row in rows]
     lines: list[Line] = []
+    naming = _naming_columns(rows, headings, width)
     while True:
         counts = range(1, len(rows[0]) + 1)
-        fitting = max(n for n in counts if n <= 2 or _needed([row[:n] for row in rows]) <= width)
+        fitting = max(n for n in counts if n <= naming + 1 or _needed([row[:n] for row in rows]) <= width)
         lines += _block([row[:fitting] for row in rows], headings, width)
         if fitting == len(rows[0]):
             return lines
-        rows, lines = [[row[0], *row[fitting:]] for row in rows], [*lines, ("row", "")]
+        rows, lines = [row[:naming] + row[fitting:] for row in rows], [*lines, ("row", "")]
+
+
+def _naming_columns(rows: list[list[str]], headings: list[str], width: int) -> int:
+    """How many columns each block repeats. Tied ranks, for example, do not tell their rows apart."""
+    first_is_enough = len({(above, row[0]) for above, row in zip(headings, rows, strict=True)}) == len(rows)
+    beside_two = ([[*row[:2], row[at]] for row in rows] for at in range(2, len(rows[0])))
+    return 1 if first_is_enough or any(_needed(block) > width for block in beside_two) else 2
 
 
 def _widths(rows: list[list[str]]) -> list[int]:
