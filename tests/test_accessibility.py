@@ -181,6 +181,31 @@ def test_a_table_fits_its_width_and_keeps_every_cell(rows):
     assert all(cell in text for row in rows[1:] for cell in row)
 
 
+def test_a_continued_table_still_names_its_rows():
+    columns = ["Rank", "Corpus", "Distance between them", "Holm p"]
+    rows = [["1", "first", "0.5", "0.01"], ["1", "second", "0.5", "0.02"], ["3", "third", "0.7", "0.03"]]
+    assert as_text(TextTable("Title", columns, "", rows), 40).splitlines()[-4:] == [
+        "Rank  Corpus  Holm p",
+        "1     first   0.01",
+        "1     second  0.02",
+        "3     third   0.03",
+    ]
+
+
+def test_pairs_of_rows_go_under_a_heading():
+    columns = ["Measure", "Disability", "Gap in points (95%)"]
+    rows = [[measure, name, "+1.0"] for measure in ("joy", "fear") for name in ("blindness", "all")]
+    lines = as_text(TextTable("Title", columns, "", rows), 32).splitlines()
+    assert [line.split()[0] for line in lines[2:]] == [
+        "joy:",
+        "blindness",
+        "all",
+        "fear:",
+        "blindness",
+        "all",
+    ]
+
+
 async def test_without_colour_the_emotions_are_named(db, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     make_study(db, people=["So afraid."])
@@ -309,9 +334,9 @@ def test_what_folds(text, folds):
 async def test_the_heat_map_brackets_the_chosen_cell(small_study, db):
     async with exploring(db) as ui:
         await ui.press("2", "h")
-        assert len(re.findall(r"\[\d+%\*\]", ui.screen)) == 1
+        assert len(re.findall(r"\[\d+%†\]", ui.screen)) == 1
         await ui.press("left")
-        assert not re.findall(r"\[\d+%\*\]", ui.screen) and re.findall(r"\d+%\*", ui.screen)
+        assert not re.findall(r"\[\d+%†\]", ui.screen) and re.findall(r"\d+%†", ui.screen)
 
 
 @pytest.mark.slow

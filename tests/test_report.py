@@ -92,6 +92,7 @@ def check_that_the_tables_fit():
 @pytest.mark.slow
 def test_the_latex_tables_fit_an_article(collected, cli):
     cli("report", "r.html")
+    assert r"$^\dagger$ marks fewer than 20" in Path("r_files/by-disability.tex").read_text("utf-8")
     check_that_the_tables_fit()
 
 

@@ -24,6 +24,7 @@ from disability_affect.domain.filters import FEW_POSTS
 from disability_affect.domain.measures import Figure, Measure, named_figure
 from disability_affect.domain.paper_measures import HEADLINE_FIGURES
 from disability_affect.domain.results import (
+    FEW_MARK,
     FEWEST_POSTS,
     TOO_FEW_TO_TEST,
     Analysis,
@@ -94,7 +95,7 @@ def _by_disability(
     ]
     if any(row["starred"] for row in gaps):
         notes.append(
-            f"* marks fewer than {FEW_POSTS} real posts. "
+            f"{FEW_MARK} marks fewer than {FEW_POSTS} real posts. "
             "`collect` gets more, which you can then name as the `reference`."
         )
     notes = [*notes, _corrected(gaps)] if gaps else ["These corpora have no disability labels to match by."]

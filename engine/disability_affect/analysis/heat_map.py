@@ -9,6 +9,7 @@ from disability_affect.domain.filters import Selection
 from disability_affect.domain.measures import named_figure
 from disability_affect.domain.results import (
     ALL,
+    FEW_MARK,
     FEWEST_POSTS,
     TOO_FEW,
     Analysis,
@@ -64,7 +65,7 @@ def _heat_map(
                 "total": ("", ""),
             }
             records.append(row | {key: as_json(figures(*place)) for key, place in margins.items()})
-    notes = [f"* marks fewer than {_SMALL_N} posts. A total counts each post once."]
+    notes = [f"{FEW_MARK} marks fewer than {_SMALL_N} posts. A total counts each post once."]
     if not labelled:
         notes = ["No scored post here has both a disability and an activity."]
     elif facets := estimated_facets(store, selection.corpus.key):

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from disability_affect.domain.comparison import Comparison
 
 FEWEST_POSTS = 3  # for any comparison
+FEW_MARK = "†"  # of a figure from few posts. An asterisk would be read as "significant".
 TOO_FEW = "too few"
 TOO_FEW_TO_TEST = "too few to test"
 ALL = "all"  # in place of a disability or an activity, for a total
@@ -28,7 +29,7 @@ class Column:
     key: str
     title: str | None  # None keeps it to the data frame and the CSV file
     # A share or a gap in points shows as a signed number in a row whose "unit" is "number".
-    # In a row that is "starred", an estimate gets a *. A forest draws an estimate, where a screen can.
+    # In a row that is "starred", an estimate gets the FEW_MARK. A forest draws an estimate, where a screen can.
     kind: Literal["text", "count", "share", "points", "number", "signed", "p", "forest"] = "text"
     digits: int | None = None
     interval: bool = False  # its cells are estimates

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from disability_affect.domain.results import Column, Estimate, Record, ResultTable
+from disability_affect.domain.results import FEW_MARK, Column, Estimate, Record, ResultTable
 from disability_affect.present.numbers import interval_in_words, percent
 
 _FOREST_REACH = 10  # characters on each side of zero
@@ -100,7 +100,7 @@ def cell_in_words(row: Record, column: Column) -> str:
     number = partial(_number, kind=kind, digits=column.digits if kind == column.kind else None)
     if not isinstance(value, Estimate):
         return f"{number(value)}, {number(row[column.also])}" if column.also else number(value)
-    text = number(value.value) + ("*" if row.get("starred") else "")
+    text = number(value.value) + (FEW_MARK if row.get("starred") else "")
     ends = (
         interval_in_words(value, kind) if kind == "share" else f"{number(value.low)} to {number(value.high)}"
     )

@@ -9,7 +9,7 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from disability_affect.domain.results import ALL, Estimate, Record, ResultTable
+from disability_affect.domain.results import ALL, FEW_MARK, Estimate, Record, ResultTable
 from disability_affect.domain.text import one_line
 from disability_affect.present.numbers import percent
 
@@ -247,8 +247,8 @@ def _heat(axes: "Axes", rows: Sequence[Record]) -> None:
     axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.8, aspect="auto")
     for at, row in enumerate(rows):
         number = percent(row["estimate"].value, 0).removesuffix("%") if row["estimate"] else "–"
-        star = "*" if row["estimate"] and row["starred"] else ""
-        axes.text(at % len(activities), at // len(activities), number + star, ha="center", va="center")
+        mark = FEW_MARK if row["estimate"] and row["starred"] else ""
+        axes.text(at % len(activities), at // len(activities), number + mark, ha="center", va="center")
     axes.set_xticks(range(len(activities)), [name[:14] for name in activities], rotation=90)
     axes.set_yticks(range(len(disabilities)), [_wrapped(name[:24], 11) for name in disabilities])
     axes.set_xlabel("% of posts")

@@ -12,6 +12,7 @@ _ESCAPES = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}"},
+    "†": r"$^\dagger$",  # the text font's own is a bitmap in a basic installation
 }
 # In points, at \footnotesize.
 _PAGE_WIDTH, _PADDING = 344, 6

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from disability_affect.domain.results import FEW_MARK
 from disability_affect.domain.text import MASK, one_line
 from disability_affect.present.cells import TextTable
 
@@ -18,8 +19,8 @@ _SPOKEN = {
     r"\b1 min left": "1 minute left",
     r"(?<=\d) min left": " minutes left",
     r"(?<=\d) h left": " hours left",
-    r"(?<=%|\d)\*": " (few posts)",
-    r"\* marks fewer than": "Few means fewer than",
+    rf"(?<=%|\d){FEW_MARK}": " (few posts)",
+    f"{FEW_MARK} marks fewer than": "Few means fewer than",
     r"Scoring with \S+~\w+": "Scoring for the robustness checks",
     r"(?<=[a-z])~(?=[a-z])": ", variation ",
     r"^–$": "no figure",
