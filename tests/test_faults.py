@@ -20,13 +20,20 @@ from disability_affect.store.scores import scored_counts
 from seeded_posts import seeded_posts
 from support import PROGRAM, add_corpus, exploring, make_study, opened_store
 
-# It reports its progress four times a second.
-EAGER_PROGRAM = [
-    sys.executable,
-    "-c",
-    "from disability_affect_tui.cli import main; from disability_affect_tui.shared import terminal; "
-    "terminal._LOG_LINE_SECONDS = 0; main.main()",
-]
+# It reports its progress four times a second. Near the end it waits, or a fast machine would finish unstopped.
+WAITS_TO_BE_STOPPED = """
+import time
+from disability_affect.runtime.jobs import Job
+from disability_affect_tui.cli.main import main
+from disability_affect_tui.shared import terminal
+terminal._LOG_LINE_SECONDS = 0
+advance = Job.advance
+def advance_and_wait(job, *posts):
+    advance(job, *posts)
+    while job.progress.done >= 8000 and not job.cancelled: time.sleep(0.01)
+Job.advance = advance_and_wait
+main()
+"""
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals and limits.")
 
 
@@ -88,9 +95,8 @@ def test_stopped_scoring_keeps_what_it_reported_and_resumes(stop, db, cli):
     for path in (db, Path("calm.duckdb")):
         with opened_store(path) as study:
             add_corpus(study, "c", texts, score=False)
-    with psutil.Popen(
-        [*EAGER_PROGRAM, "--db", db, "score", "--scorer", "vader"], stderr=subprocess.PIPE, text=True
-    ) as process:
+    command = [sys.executable, "-c", WAITS_TO_BE_STOPPED, "--db", db, "score", "--scorer", "vader"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         reported = next(found for line in process.stderr if (found := re.search(r"([1-9],000)/", line)))
         time.sleep(random.Random(stop).uniform(0, 0.1))
         children = process.children()
@@ -100,7 +106,7 @@ def test_stopped_scoring_keeps_what_it_reported_and_resumes(stop, db, cli):
     if stop == signal.SIGINT:
         assert process.returncode == 1 and "resumes" in last_words
     with opened_store(db) as study:
-        assert scored_counts(study)[1, "vader"] >= int(reported[1].replace(",", ""))
+        assert int(reported[1].replace(",", "")) <= scored_counts(study)[1, "vader"] < len(texts)
     for where in ([], ["--db", "calm.duckdb"]):
         cli(*where, "score", "--scorer", "vader")
     assert disability_affect.load_posts(db).equals(disability_affect.load_posts("calm.duckdb"))
