@@ -187,7 +187,10 @@ jumbles = strategies.lists(strategies.sampled_from([*PIECES.split("|"), AWKWARD]
 @given(jumbles)
 def test_evidence_is_quoted_from_the_post(text):
     assert (RULES.own_voices([text], [["deafness"]])[0] or "") in one_line(text)
-    assert (RULES.own_disabilities([text])[0] or "") == RULES.labels([text])[0][0].evidence
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("disability_affect.curate.cues._candidates", lambda *_: None)  # leaves it all to `re`
+        (found_plainly,) = RULES.own_disabilities([text])
+    assert (found_plainly or "") == RULES.labels([text])[0][0].evidence
 
 
 @given(jumbles)
