@@ -1,78 +1,92 @@
-"""Write tests/studies/format-N.duckdb.gz, a small study of the current format with a row in every table.
+"""Write tests/studies/format-N/: a small study, its bundle, a codings file, a backup and what the commands print.
 
-Run it once for each new format, and never for one that is released. All its text is the sample's.
+Usage: python scripts/make_study_fixture.py. Run it with a release, before that release's format is changed.
+All its text is the sample's, which is model-written. It downloads the sentence model.
 """
 
 import gzip
 import json
+import shutil
+import subprocess
+import sys
 import tempfile
-from dataclasses import asdict
+import tomllib
 from pathlib import Path
 
-from disability_affect.analysis.selecting import select
-from disability_affect.coding.marking import mark
-from disability_affect.curate import labelling, review
-from disability_affect.domain.answers import Answer, Request
-from disability_affect.domain.comparison import Scope
-from disability_affect.domain.connection import Connection
-from disability_affect.domain.import_options import ImportOptions
-from disability_affect.domain.records import Corpus
-from disability_affect.generate.plan import GenerationOptions
-from disability_affect.ingest.built_in_sample import add_built_in_sample
-from disability_affect.ingest.importing import import_files
-from disability_affect.runtime.jobs import Job
-from disability_affect.score.registry import declared_measures
-from disability_affect.score.runner import run_default_scorers
-from disability_affect.store import codes, corpora, curation, excerpts, reading, runs
-from disability_affect.store.database import Store
 from disability_affect.store.migrations import MIGRATIONS
-from disability_affect.store.opening import open_store
-from disability_affect.store.posts import find_post
+from disability_affect_data import data_file
 
-FIXTURE = Path(__file__).resolve().parent.parent / "tests" / "studies" / f"format-{len(MIGRATIONS)}.duckdb.gz"
+FOLDER = Path(__file__).resolve().parent.parent / "tests" / "studies" / f"format-{len(MIGRATIONS)}"
+PRINTED = ("corpora", "summary", "themes", "agreement")
+_GENERATED_POSTS = 12
+_SIGNED = "My name is Robin, and the lift at the station was broken again. Write to robin@example.org."
+_STEPS = (
+    ("import", "people.jsonl", "--corpus", "people"),
+    ("import", "model.jsonl", "--corpus", "model", "--generated"),
+    ("themes", "--discover", "--yes"),
+    ("theme", "transport", "--words", "bus, train*, lift"),
+    ("theme", "pain", "--words", "pain, hurt*"),
+    ("theme", "legal matters", "--discard"),
+    ("judge", "transport", "people/1", "yes"),
+    ("code", "barriers", "--description", "What shuts people out", "--parent", "Lived experience"),
+    ("reading-list", "--size", "2"),
+    ("decide", "people/3", "keep", "--reviewer", "A"),
+    ("correct", "people/2", "--disability", "blindness"),
+    ("mask", "people/signed", "--quote", "station"),
+    ("mask", "model/1", "--quote", "Max"),
+    (
+        "mark",
+        "people/signed",
+        "--quote",
+        "the lift",
+        "--code",
+        "barriers",
+        "--coder",
+        "Ann",
+        "--memo",
+        "A memo",
+    ),
+    ("mark", "people/1", "--quote", "broken", "--code", "barriers", "--coder", "Ann"),
+    ("mark", "people/1", "--quote", "angry", "--code", "anger", "--coder", "Ben"),
+    ("mark", "model/1", "--quote", "stoked", "--code", "cheer", "--coder", "Ann"),
+    ("done", "people/signed", "--coder", "Ben"),
+)
 
 
-def fill(store: Store, folder: Path) -> None:
-    add_built_in_sample(store)
-    stand_ins = [find_post(store, f"sample-stand-ins/{number}") for number in (13, 14, 15)]
-    table = folder / "posts.jsonl"
-    table.write_text("\n".join(json.dumps({"id": post.source_id, "text": post.text}) for post in stand_ins))
-    import_files(store, [table], ImportOptions("imported"), Job())
-    corpus = corpora.named_corpus(store, "imported")
-    first, second, third = (find_post(store, f"imported/{post.source_id}") for post in stand_ins)
-    curation.add_screening(store, first, "keep", "First person.", "a-model")
-    review.draw_review_sample(store, corpus, ["3"], seed=1)
-    review.decide(store, third, "Reviewer A", "drop")
-    labelling.correct(store, first, ["blindness"], None)
+def run(folder: Path, *command: object) -> str:
+    program = [sys.executable, "-m", "disability_affect_tui", "--db", "study.duckdb", *map(str, command)]
+    return subprocess.run(program, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    mark(store, stand_ins[0], (0, 6), ["isolation"], "In the sample")
-    mark(store, second, (4, 7), ["barriers", "isolation"], "A memo")
-    codes.save_code(store, "barriers", "What shuts people out", "Lived experience")
-    excerpts.set_mask(store, (second.key, 0, 3), masked=True)
-    reading.draw_reading_list(store, select(store, [corpus], Scope()), 1, seed=1)
-    reading.set_read(store, first.key, True)
 
-    options = GenerationOptions(
-        Connection("openai:a-model", "http://localhost:8000/v1"), corpus="generated", repeats=2
-    )
-    generated = find_post(store, "sample-generated/blindness.emotions.1")
-    requests = [Request("blindness", "emotions", repeat, generated.prompt or "") for repeat in (1, 2)]
-    answers = [
-        Answer(generated.text, "a-model", input_tokens=30, output_tokens=400),
-        Answer("", "a-model", "blocked", "SAFETY"),
-    ]
-    key = corpora.ensure_corpus(
-        store, Corpus("generated", "generated", "generated", False, options.provider.model, options.settings)
-    )
-    run = runs.start_run(store, "generated", options.settings, asdict(options), 72)
-    runs.add_answers(store, run, key, dict(zip(requests, answers, strict=True)))
-    run_default_scorers(store, Job())
+def write_posts(folder: Path) -> None:
+    real = tomllib.loads(data_file("sample_stand_ins.toml").read_text("utf-8"))["posts"]
+    generated = json.loads(data_file("sample_generated.json").read_text("utf-8"))["posts"][:_GENERATED_POSTS]
+    for name, posts in (("people", [*real, {"id": "signed", "text": _SIGNED}]), ("model", generated)):
+        rows = (
+            {"id": number} | {key: post[key] for key in ("id", "text", "disability", "prompt") if key in post}
+            for number, post in enumerate(posts, 1)
+        )
+        (folder / f"{name}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows), "utf-8")
+
+
+def main(scratch: Path) -> None:
+    FOLDER.mkdir()  # a released fixture is never written again
+    write_posts(scratch)
+    for step in _STEPS:
+        run(scratch, *step)
+    themes = json.loads(run(scratch, "themes", "--format", "json"))
+    discovered = next(row["theme"] for row in themes if row["origin"] == "discovered")
+    run(scratch, "theme", discovered, "--rename", "Named by the user")
+    run(scratch, "bundle", FOLDER / "bundle.zip", "--memos")
+    run(scratch, "export-codings", FOLDER / "codings.json", "--coder", "Ann")
+    printed = {name: json.loads(run(scratch, name, "--format", "json")) for name in PRINTED}
+    (FOLDER / "printed.json.gz").write_bytes(gzip.compress(json.dumps(printed).encode(), mtime=0))
+    shutil.copytree(max(scratch.glob("*.backups/*")), FOLDER / "backup")
+    shutil.copy(scratch / "people.jsonl", FOLDER)
+    shutil.copy(scratch / "model.jsonl", FOLDER)
+    (FOLDER / "study.duckdb.gz").write_bytes(gzip.compress((scratch / "study.duckdb").read_bytes(), mtime=0))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "study.duckdb")
-        with open_store(path, declared_measures()) as opened:
-            fill(opened, Path(scratch))
-        FIXTURE.parent.mkdir(exist_ok=True)
-        FIXTURE.write_bytes(gzip.compress(path.read_bytes(), mtime=0))
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
