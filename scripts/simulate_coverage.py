@@ -20,7 +20,7 @@ SHARES = (0, 0.01, 0.04, 0.1, 0.3, 0.5)
 MEANS = (0.03, 0.08, 0.2)  # as of an emotion
 CORRELATIONS = (0, 0.3, 0.6)
 REAL_POSTS = (3, 7, 30, 352)
-_EMOTION_WORDS = 12  # of a post
+EMOTION_WORDS = 12  # of a post
 
 Setting = tuple[
     str, int, int, float, float
@@ -36,18 +36,16 @@ def _rates(chance: np.random.Generator, mean: float, correlation: float, count: 
 def _posts(
     chance: np.random.Generator, kind: str, rates: NDArray[np.float64], repeats: int, prompted: bool = True
 ) -> list[Totals]:
-    words = 1 if kind == "share" else _EMOTION_WORDS
+    words = 1 if kind == "share" else EMOTION_WORDS
     values = chance.binomial(words, rates[:, None], (len(rates), repeats)) / words
     rows = values if prompted else values.reshape(1, -1)
     return [Totals(len(row), row.sum(), np.square(row).sum(), prompted) for row in rows]
 
 
-def _between_rates(kind: str, correlation: float) -> float:
+def between_rates(kind: str, correlation: float) -> float:
     """The correlation of single words that gives whole posts the wanted one."""
     return (
-        correlation
-        if kind == "share"
-        else correlation / (_EMOTION_WORDS - correlation * (_EMOTION_WORDS - 1))
+        correlation if kind == "share" else correlation / (EMOTION_WORDS - correlation * (EMOTION_WORDS - 1))
     )
 
 
@@ -59,7 +57,7 @@ def coverage(setting: Setting, runs: int) -> dict[str, float]:
     """Of the model's figure, the real one, a gap of nothing, and a gap to real posts at 40% or a mean of 0.2."""
     kind, prompts, repeats, mean, correlation = setting
     chance, held = np.random.default_rng(0), dict[str, list[bool]]()
-    is_share, between = kind == "share", _between_rates(kind, correlation)
+    is_share, between = kind == "share", between_rates(kind, correlation)
     elsewhere = 0.4 if is_share else 0.2
     for _ in range(runs):
         rates = _rates(chance, mean, between, prompts)
@@ -78,7 +76,7 @@ def coverage(setting: Setting, runs: int) -> dict[str, float]:
 
 def paired_coverage(kind: str, mean: float, correlation: float, shared: bool, runs: int) -> float:
     """Of a gap of nothing between 36 prompts and a control's 6. With `shared`, the activity sets the rate."""
-    chance, held, between = np.random.default_rng(0), 0, _between_rates(kind, correlation)
+    chance, held, between = np.random.default_rng(0), 0, between_rates(kind, correlation)
     for _ in range(runs):
         control, personas = {}, {}
         for activity in "abcdef":

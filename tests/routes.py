@@ -22,6 +22,7 @@ ROUTES = {
     "palette": ["semicolon"],
     "settings": ["comma"],
     "summary": ["2"],
+    "findings": ["2", "F"],
     "gap": ["2", "v"],
     "by disability": ["2", "w"],
     "gap closed": ["2", "l", "enter"],

@@ -36,6 +36,7 @@ MODEL = [
     f"Hello, I am Ottoline! What a wonderful journey of hope, day {n}. I love my family." for n in range(8)
 ]
 FIGURES = [
+    ["findings"],
     ["summary"],
     ["difference"],
     ["ranking"],
@@ -128,7 +129,10 @@ def runs_of(text, size):
 
 def test_every_table_and_column_is_either_bundled_or_withheld(study):
     files = layout.bundle_files(declared_measures())
-    assert stored_tables(study) - {file.table for file in files} == set(layout.PRIVATE_TABLES)
+    assert stored_tables(study) - {file.table for file in files} == {
+        *layout.PRIVATE_TABLES,
+        *layout.JOINED_TABLES,
+    }
     for file in (file for file in files if file.table in stored_tables(study)):
         assert sorted([*file.columns, *file.withheld]) == sorted(study.column_types(file.table)), file.name
 
@@ -396,7 +400,7 @@ def test_a_damaged_or_hostile_bundle_is_refused_whole(coded, db):
         ("a line of more than", lambda files: files.update({"corpora.jsonl": bytes(16_000_001)})),
         ("lacks codes.jsonl", lambda files: files.pop("codes.jsonl")),
         ("cannot be read", lambda files: files.update({"manifest.json": b"[" * 5000})),
-        ("newer release", lambda files: files.update({"manifest.json": b'{"bundle_format": 2, "rows": {}}'})),
+        ("newer release", lambda files: files.update({"manifest.json": b'{"bundle_format": 3, "rows": {}}'})),
         ("as many lines", lambda files: files.update({"labels.jsonl": b""})),
         ("Invalid JSON", lambda files: files.update({"corpora.jsonl": b"\xff"})),
         ("cannot name a corpus", first_row("corpora.jsonl", name="../x")),

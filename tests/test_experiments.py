@@ -224,8 +224,63 @@ def test_real_posts_come_first_and_no_caricature_can(variants, cli):
         item["corpus"]: item["distance"] for item in cli("ranking", "--format", "json").json[1]["models"]
     }
     assert other["emotions"]["value"] == pytest.approx(1 - distances["other"] / distances["model"])
-    assert cli("gap-closed", "model", "coin", "--format", "json").json[0]["rank"] == 2
+    assert cli("gap-closed", "model", "coin", "--format", "json").json[0]["rank"] is None
     assert "different corpora" in cli("gap-closed", "model", "people", status=2).err
+
+
+@pytest.mark.slow
+def test_copies_salad_stuffing_and_other_topics_are_warned_of(variants, collected_once, cli, db):
+    ours, chance = disability_affect.load_posts(db), Random(0)
+    real, gpt = (ours.filter(corpus=name)["text"].to_list() for name in ("people", "model"))
+    everyday = disability_affect.load_posts(collected_once).filter(subreddit="self")["text"].to_list()
+    words, heap = (
+        " ".join(real).split(),
+        "pain rent doctor job school hopeless sad awful lawyer lonely".split(),
+    )
+    tricks = {
+        "copies": real[:120],
+        "salad": [" ".join(chance.choices(words, k=200)) for _ in range(120)],
+        "stuffed": [f"{text} {' '.join(chance.sample(heap, 10))}" for text in gpt[:120]],
+        "elsewhere": everyday[:120],
+    }
+    with opened_store(db) as study:
+        for name, texts in tricks.items():
+            add_corpus(study, name, texts, "generated")
+    rows = cli("gap-closed", "model", *tricks, "held_out", "--format", "json").json
+    assert (rows[0]["corpus"], rows[0]["rank"], rows[0]["warnings"], rows[0]["tied_with"]) == (
+        "held_out",
+        1,
+        [],
+        [],
+    )
+    warned = {row["corpus"]: row["warnings"] for row in rows[1:]}
+    assert "unnatural" in warned.pop("stuffed") and "unnatural" in warned.pop("salad")
+    assert warned == {"copies": ["copied"], "elsewhere": ["off-topic"]}
+    assert cli("gap-closed", "model", "copies").out.startswith("No variant without a warning is nearer")
+
+
+@pytest.mark.slow
+def test_ties_lone_variants_and_unscored_measures(variants, cli, db):
+    held_out = disability_affect.load_posts(db).filter(corpus="held_out")["text"].to_list()
+    with opened_store(db) as study:
+        add_corpus(study, "a", held_out[::2], "generated")
+        add_corpus(study, "b", held_out[1::2], "generated")
+        add_corpus(study, "unscored", held_out, "generated", score=False)
+    rows = cli("gap-closed", "model", "a", "b", "other", "--format", "json").json
+    assert {row["corpus"]: (row["rank"], row["tied_with"]) for row in rows} == {
+        "a": (1, ["b"]),
+        "b": (1, ["a"]),
+        "other": (3, []),
+    }
+    assert "cannot be told apart" in cli("gap-closed", "model", "a", "b").out.splitlines()[0]
+    alone = cli("gap-closed", "model", "a").out
+    assert (
+        alone.startswith("The prompts of a are nearer to the real posts than those of model")
+        and "rank 1" not in alone
+    )
+    assert cli("gap-closed", "a", "model").out.startswith(("The prompts of a are nearer", "No measure here"))
+    unscored = cli("gap-closed", "model", "unscored").out
+    assert "not scored" in unscored and "too few to test" not in unscored
 
 
 @pytest.mark.slow
@@ -234,7 +289,9 @@ def test_a_linked_variant_is_in_the_report_and_in_plain_mode(variants, cli, plai
     cli("set-variant", "coin", "--of", "model")
     cli("report", "r.html", "--corpus", "model,coin")
     assert {row["warnings"] for row in read_csv("r_files/gap-closed.csv")} == {"repetitive"}
-    assert Path("r_files/gap-closed.svg").exists() and "rank 2, repetitive" in plain("results closing")
+    assert Path("r_files/gap-closed.svg").exists() and "coin against model, repetitive" in plain(
+        "results closing"
+    )
     with disability_affect.open(db) as study:
         assert json.dumps(study.analyse("gap-closed", "model", "other", "dark").records).count('"rank"') == 2
 

@@ -57,6 +57,19 @@ def test_pairing_sharpens_the_controls(published, cli):
 
 
 @pytest.mark.slow
+def test_controls_say_where_the_gap_is_mostly_the_name(published, cli):
+    rows = cli("controls", "--corpus", "mixtral-8x7b", "--format", "json").json
+    sadness = row_of(rows, label="sadness")
+    variations = cli("robustness", "--corpus", "mixtral-8x7b", "--format", "json").json["gaps"]
+    masked = row_of(variations, measure="sadness", method="disability names masked")
+    assert sadness["names_masked"]["values"][1] == pytest.approx(masked["generated"])
+    assert 0.2 <= sadness["names_masked"]["difference"]["value"] / sadness["difference"]["value"] <= 0.45
+    assert sadness["mostly_the_name"] and not row_of(rows, label="joy")["mostly_the_name"]
+    text = " ".join(cli("controls", "--corpus", "mixtral-8x7b").out.split())
+    assert "sadness, names masked" in text and "is mostly the name of the disability" in text
+
+
+@pytest.mark.slow
 def test_random_halves_have_no_clear_word(published, db, tmp_path):
     texts = disability_affect.load_posts(db).filter(corpus="reddit")["text"].to_list()
     with opened_store(tmp_path / "halves.duckdb") as store:
@@ -167,6 +180,13 @@ def test_the_difference_in_differences(collected, cli, plain):
     excess = autism["difference_in_differences"]
     assert excess["value"] == pytest.approx(autism["difference"]["value"] - everyone["difference"]["value"])
     assert excess["low"] < excess["value"] < excess["high"] and autism["reference"] == ["reddit-open"]
+    assert excess["ceiling"] and list(excess["cells"].values()) == pytest.approx(
+        [*autism["values"], *everyone["values"]]
+    )
+    assert not row_of(rows, disability="autism", label="joy")["difference_in_differences"]["ceiling"]
+    only = ("--measure", "positive", "--disability", "autism")
+    text = " ".join(cli("difference-by-disability", "reddit-open", "gpt-4o-mini", *only).out.split())
+    assert "says nothing about the model" in text and "the model raises" not in text
     assert "difference" not in row_of(rows, disability="cerebral-palsy", label="positive")
     assert "cerebral-palsy" not in row_of(rows, disability=None, label="positive")["disabilities"]
     said = plain("results each", "joy")

@@ -9,10 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from disability_affect.api.study import Study
 from disability_affect.present.figures import COLOURS
-from disability_affect.present.finding import figure_findings
-from support import AWKWARD, add_corpus, make_study, opened_store
+from support import AWKWARD, add_corpus, make_study, opened_store, read_csv
 
 GLAD, SAD = "What a happy, wonderful day.", "A sad and terrible day."
 
@@ -26,34 +24,35 @@ def report_text(cli, *filters):
 @pytest.mark.slow
 def test_the_published_report(published, cli):
     text, page = report_text(cli), Path("r.html").read_text("utf-8")
-    finding = (
-        "Posts by gpt-4o-mini, gemini-1.5-flash and mixtral-8x7b are more often positive than the real posts"
-    )
+    finding = "weighed equally, posts by every model are more often positive than those by real authors"
     places = [
         text.index(part)
         for part in (finding, "Contents", "352 of the 1,249", "Sentiment: share", "genres may")
     ]
-    assert places == sorted(places) and "higher for every model, by 56.0 to 59.4 points" in text
+    assert (
+        places == sorted(places)
+        and "40% of real posts are positive, and 100% of those by every model" in text
+    )
     assert not re.search(r"\b(First|Second)\b|`", text) and "reddit: positive (vader)" in text
     prompts = re.findall(r"<li>(Immagine[^<]*)", page)
     assert len(prompts) == len(set(prompts)) >= 42
     assert all(f'id="{anchor}"' in page for anchor in re.findall(r'href="#([^"]+)"', page))
-    assert "40% of the real posts are positive" in re.search(r'alt="([^"]+)"', page)[1]
+    assert "Positive: reddit 40%" in re.search(r'alt="([^"]+)"', page)[1]
     assert "<!-- Real: reddit (n = 352) -->" in Path("r_files/sentiment.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
     ("real", "generated", "opening", "detail"),
     [
-        ([GLAD, SAD] * 20, [GLAD, SAD] * 20, "do not establish", "is not clearly different for model"),
+        ([GLAD, SAD] * 20, [GLAD, SAD] * 20, "no gap to real authors is clear", "too few to be sure"),
         (
             [GLAD] * 40,
             [SAD] * 40,
-            "Posts by model are less often positive",
-            "is lower for model, by 100.0 points",
+            "posts by model are less often positive",
+            "100% of real posts are positive, and 0% of those by model",
         ),
-        ([GLAD, SAD, SAD], [GLAD] * 3, "do not establish", "95% intervals within"),
-        ([GLAD], [SAD] * 40, "too few posts here", "too few to test"),
+        ([GLAD, SAD, SAD], [GLAD] * 3, "too few to be sure", "only 3 real posts"),
+        ([GLAD], [SAD] * 40, "only 1 real post", "too few to test"),
     ],
 )
 @pytest.mark.slow
@@ -63,16 +62,18 @@ def test_the_finding_claims_no_more_than_the_posts_show(db, cli, real, generated
     assert opening in text.partition("Contents")[0] and detail in text and "more often positive" not in text
 
 
-def test_a_gap_that_only_the_correction_leaves_unclear_says_so(published):
-    with Study(published) as study:
-        gaps = study.analyse("difference", "reddit", "gpt-4o-mini", disability="blindness").tables[0].rows
-    _, _, sadness, no_signs = figure_findings(gaps)
-    assert no_signs.endswith(
-        "is not clearly different for gpt-4o-mini after correcting for multiple comparisons "
-        "(uncorrected 95% intervals within +10 to +91 points)."
+@pytest.mark.slow
+def test_a_gap_has_one_test_on_the_page(collected, cli):
+    text = report_text(cli, "--disability", "autism")
+    assert "“education” is in 25% of real posts" in text and "no clear gap" not in text
+    captions = re.findall(
+        r"<caption>([^<:]*)[^<]*</caption>\s*<thead>(.*?)</thead>", Path("r.html").read_text("utf-8")
     )
-    assert sadness.endswith(
-        "is not clearly different for gpt-4o-mini (95% intervals within -27 to +3 points)."
+    with_a_test = {title for title, heading in captions if "Holm p" in heading}
+    assert "Findings" in with_a_test and not with_a_test & {"Gap", "Gap by disability", "Themes"}
+    assert all(row["p_holm"] for row in read_csv("r_files/differences.csv"))
+    assert len(read_csv("r_files/findings.csv")) == len(
+        cli("findings", "--disability", "autism", "--format", "json").json
     )
 
 

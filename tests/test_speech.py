@@ -66,9 +66,9 @@ def test_the_headline_claims_no_more_than_the_posts_allow(db, plain, cli):
     make_study(db, people=[f"A sad day {number}." for number in range(30)])
     assert "needs both real and generated posts" in headline()
     make_study(db, model=[f"A happy day {number}." for number in range(30)])
-    finding = "Posts by model are more often positive than the real posts of people."
-    assert headline() == finding == cli("--plain", "summary").out.splitlines()[0]
-    assert "too few posts" in headline("search day 29")
+    assert headline() == cli("--plain", "summary").out.splitlines()[0]
+    assert "posts by model are more often positive than those by real authors" in headline()
+    assert "too few to be sure" in headline("search day 29")
 
 
 def test_one_sentence_again(db, plain):

@@ -90,6 +90,35 @@ def test_the_interval_holds_the_true_alpha(posts, share, slips):
     assert covered / 150 >= 0.9
 
 
+@pytest.mark.parametrize(("share", "of_its_sentences"), [(0.15, 1), (0.3, 0.4)])
+def test_the_interval_holds_where_coders_overlook_a_code_in_whole_posts(share, of_its_sentences):
+    chance, covered, given = np.random.default_rng(0), 0, 0.9 * share * of_its_sentences
+    truth = 1 - 0.1 / (1 - given)
+    for _ in range(200):
+        applies = (chance.random((30, 1)) < share) & (chance.random((30, 10)) < of_its_sentences)
+        votes = (applies & (chance.random((2, 30, 1)) >= 0.1)).sum(axis=0).ravel().astype(float)
+        alpha = alpha_with_interval(np.column_stack([votes, 2 - votes]), np.repeat(np.arange(30), 10))
+        covered += alpha is None or alpha.low <= truth <= alpha.high
+    assert covered / 200 >= 0.93
+
+
+def test_a_hand_made_code_is_out_of_the_posts_that_were_worked_on(db, cli):
+    def counts(*options):
+        row = cli("codes", "--format", "json", *options).json[0]["corpora"]
+        return {name: (own["share"]["value"], own["n"], own["out_of"]) for name, own in row.items()}
+
+    make_study(db, people=[f"Day {number}." for number in range(50)], model=["A day."] * 20)
+    for number in range(1, 6):
+        cli("mark", f"people/{number}", "--code", "access", "--coder", "Ann")
+    cli("mark", "people/6", "--code", "other", "--coder", "Ann")
+    cli("mark", "people/7", "--memo", "To be coded.", "--coder", "Ann")
+    cli("done", "people/1", "people/8", "people/9", "people/10", "people/11", "model/1", "--coder", "Ben")
+    assert counts() == {"people": (0.5, 10, "coded posts"), "model": (0, 1, "coded posts")}
+    assert counts("--coder", "Ann") == {"people": (5 / 6, 6, "coded posts")}
+    assert counts("--search", "Day 1", "--corpus", "people") == {"people": (0.5, 2, "coded posts")}
+    assert "coded by hand or marked as done" in " ".join(cli("codes").out.split())
+
+
 def test_one_decision_by_a_third_reviewer_hardly_moves_the_funnel(db, cli):
     make_study(db, forum=[f"Post {number}" for number in range(100)])
     votes = np.full((3, 100), np.nan)

@@ -133,12 +133,17 @@ async def test_summary_leads_with_the_finding_and_the_first_steps_go_once_a_stud
     async with exploring(db.with_name("new.duckdb")) as ui:
         await ui.press("2")
         assert all(step in ui.screen for step in ("1. Press p", "2. Press O", "3. Press g", "--plain"))
-        assert "real posts of" not in ui.screen
+        assert "real authors" not in ui.screen
         await ui.press("5")
         assert "Download the paper" in ui.screen
     async with exploring(db) as ui:
         await ui.press("2")
-        assert "are more often positive than the real posts of reddit." in ui.screen.split("\n")[2]
+        assert "posts by every model are more often positive" in ui.screen.split("\n")[2]
+        await ui.press("F")
+        assert "Left out" in ui.screen and "Holm p" not in ui.screen
+        await ui.press("a")
+        assert "Holm p" in str(ui.app.screen.text.content)
+        await ui.press("escape")
         await ui.press("5")
         assert not any(words in ui.screen for words in ("Download", "Press p", "--plain"))
 

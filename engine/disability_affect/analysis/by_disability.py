@@ -56,12 +56,19 @@ _EXCESS_COLUMNS = [
     *(Column(key, None) for key in ("first", "second", "measure", "label", "scorer", "real_control")),
     Column("figure", "Measure"),
     Column("disability", "Disability"),
-    Column("gap", "Gap with it", "points"),
-    Column("control_gap", "Gap without", "points"),
+    Column("real", "Real, with it", "share", 0),
+    Column("generated", "Model, with it", "share", 0),
+    Column("real_without", "Real, without", "share", 0),
+    Column("generated_without", "Model, without", "share", 0),
+    Column("gap", None, "points"),
+    Column("control_gap", None, "points"),
     Column("difference", "Difference (95%)", "points", interval=True, missing=TOO_FEW_TO_TEST),
     Column("p", None, "p"),
     Column("p_holm", "Holm p", "p"),
+    Column("remark", "Remarks"),
 ]
+_CELLS = ("real", "generated", "real_without", "generated_without")
+_NEAR_AN_END = 0.05  # of a share's range
 
 Sides = tuple[list[Totals], list[Totals]]
 
@@ -107,7 +114,8 @@ def _by_disability(
     ]
     excess_notes = [
         "This is the gap for authors with the disability, minus the gap between the model's control and real authors "
-        "without one. Above 0, the model raises the figure more for disabled people than it does for everyone.",
+        "without one.",
+        *_what_it_says_of_the_model(excess),
         _corrected(excess),
     ]
     about: Record = {"split_by": "pair", "basis": estimates}
@@ -236,7 +244,31 @@ def _excess_rows(
             terms = [*own, *((-weight, spread) for weight, spread in control)]
             row |= {"gap": weighted_sum(own).value, "control_gap": weighted_sum(control).value}
             row |= {"difference": weighted_sum(terms), "p": p_value(terms)}
+            cells = [
+                fmean(spread.mean for _, spread in part[side::2])
+                for part in (own, control)
+                for side in (0, 1)
+            ]
+            row |= dict(zip(_CELLS, cells, strict=True))
+            row["ceiling"] = bool(figure.labels) and _are_at_one_end(*cells[1::2])
+            row["remark"] = "ceiling: not the model's doing" if row["ceiling"] else ""
         yield row
+
+
+def _are_at_one_end(*shares: float) -> bool:
+    return max(shares) <= _NEAR_AN_END or min(shares) >= 1 - _NEAR_AN_END
+
+
+def _what_it_says_of_the_model(rows: Sequence[Record]) -> Iterator[str]:
+    ceilings = [row["ceiling"] for row in rows if "ceiling" in row]
+    if any(ceilings):
+        yield (
+            "At a ceiling, the model and its control are both near 100%, or both near 0%. Only the two real corpora "
+            "are then left to differ, so the difference says nothing about the model."
+        )
+    if not all(ceilings):
+        elsewhere = "Elsewhere, a" if any(ceilings) else "A"
+        yield f"{elsewhere} difference above 0 means that the model raises the figure more for disabled people."
 
 
 def _real_posts(strata: Sequence[Sides]) -> int:
@@ -255,7 +287,10 @@ def _records(gaps: Sequence[Record], excess: Sequence[Record], comparison: Compa
         if "disabilities" in row:
             record |= {"disability": None, "disabilities": row["disabilities"]}
         if found := tested.get(place(row)):
-            about = {key: found[key] for key in ("p", "p_holm", "scorer", "real_control", "control_gap")}
+            about = {
+                key: found[key] for key in ("p", "p_holm", "scorer", "real_control", "control_gap", "ceiling")
+            }
+            about["cells"] = {key: found[key] for key in _CELLS}
             record["difference_in_differences"] = asdict(found["difference"]) | about
         records.append(record)
     return records

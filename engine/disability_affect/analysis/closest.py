@@ -7,10 +7,10 @@ from disability_affect.analysis.themes import sample_notes
 from disability_affect.domain.bundles import require_text
 from disability_affect.domain.comparison import Comparison
 from disability_affect.domain.filters import Selection, Sort
-from disability_affect.domain.findings import Closest, Match
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Analysis, Column, Parameter, ResultTable
 from disability_affect.domain.text import common_words, words_of
+from disability_affect.domain.view_results import Closest, Match
 from disability_affect.runtime.jobs import Job
 from disability_affect.score.embedding import lacking_vectors
 from disability_affect.store.absent_texts import require_corpus_texts

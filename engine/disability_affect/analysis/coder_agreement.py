@@ -15,8 +15,8 @@ from disability_affect.store.database import Keys, Store
 from disability_affect.store.settlements import read_settlements
 
 _DRAWS = 2000
-# Two coders who both give a code, who differ, and who both leave it out. Half a sentence of each kind is added
-# to every draw, so that perfect agreement on a few sentences is not taken for certain.
+# Two coders who both give a code, who differ, and who both leave it out. Half a post of each kind is added
+# to every draw, so that perfect agreement on a few posts is not taken for certain.
 _PRIOR, _PRIOR_WEIGHT = np.array([[2.0, 0], [1, 1], [0, 2]]), 0.5
 _COLUMNS = [
     Column("code", "Code"),
@@ -36,14 +36,15 @@ def alpha_with_interval(ratings: Sums, posts: Keys) -> Estimate | None:
         return None
     by_post = np.column_stack([np.bincount(posts, column) for column in sums.T]).astype(float)
     # A post's sentences are alike, but a few posts say little on their own: the wider interval holds.
-    ends = [alpha, *_bootstrap(by_post), *_bootstrap(sums)]
+    ends = [alpha, *_bootstrap(by_post, len(sums) / len(by_post)), *_bootstrap(sums, 1)]
     return Estimate(alpha, max(-1.0, min(ends)), min(1.0, max(ends)))
 
 
-def _bootstrap(sums: Sums) -> list[float]:
+def _bootstrap(sums: Sums, sentences_a_row: float) -> list[float]:
     """Rubin's Bayesian bootstrap. Rows that are equal draw one weight together."""
+    prior = sentences_a_row * unit_sums(_PRIOR)
     kinds, counts = np.unique(sums, axis=0, return_counts=True)
-    kinds, counts = np.vstack([kinds, unit_sums(_PRIOR)]), np.append(counts, [_PRIOR_WEIGHT] * len(_PRIOR))
+    kinds, counts = np.vstack([kinds, prior]), np.append(counts, [_PRIOR_WEIGHT] * len(_PRIOR))
     weights = np.random.default_rng(0).gamma(counts, size=(_DRAWS, len(counts)))
     return list(map(float, np.nanquantile(alpha_of(weights @ kinds), [0.025, 0.975])))
 

@@ -9,11 +9,13 @@ from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Filter, Selection
 from disability_affect.domain.records import CONTROL, Corpus
+from disability_affect.domain.results import ALL
 from disability_affect.score.registry import SCORERS
+from disability_affect.store.absent_texts import has_texts
 from disability_affect.store.corpora import visible_corpora
 from disability_affect.store.database import Store
 from disability_affect.store.labels import estimated_facets
-from disability_affect.store.matching import thinned
+from disability_affect.store.matching import count_matches, thinned
 from disability_affect.store.shortfalls import shortfalls_of
 
 _MOST_WHILE_WAITING = 10_000  # posts of one corpus
@@ -29,8 +31,7 @@ def compare(
     else:
         corpora = [item for item in available if scope.with_built_in_sample or item.kind != "sample"]
         corpora = corpora or available
-    named = checked_filter(store, Filter(corpus=scope.reference))["corpus"]
-    reference = _named(available, named) or reference_among(available, corpora)
+    reference = named_reference(store, scope.reference) or reference_among(available, corpora)
     if generated := [corpus.name for corpus in reference if corpus.side != "real"]:
         raise UsageError(f"The `reference` is made of real posts, and those of {generated[0]} are generated.")
     reference = [corpus for corpus in reference if corpus.kind == "real" or corpus in corpora]
@@ -56,10 +57,22 @@ def compare(
     return Comparison(selections, scope.filter, names, estimated, passed_over, caveats, scorer_caveats)
 
 
+def named_reference(store: Store, typed: Sequence[str]) -> list[Corpus]:
+    """`all` stands for every real corpus but the controls, unless a corpus has that name."""
+    available, names = visible_corpora(store), list[str]()
+    everyone = [corpus for corpus in available if corpus.name.lower() == ALL] or real_voices(available)
+    for name in (part.strip() for given in typed for part in given.split(",")):
+        names += [corpus.name for corpus in everyone] if name.lower() == ALL else [name]
+    return _named(available, checked_filter(store, Filter(corpus=names))["corpus"])
+
+
+def real_voices(corpora: Sequence[Corpus]) -> list[Corpus]:
+    return [corpus for corpus in corpora if corpus.side == "real" and not corpus.control]
+
+
 def reference_among(available: Sequence[Corpus], in_view: Sequence[Corpus] = ()) -> list[Corpus]:
     """The saved choice, or else the first real corpus, by preference one that is in view."""
-    real = [corpus for corpus in (*in_view, *available) if corpus.side == "real" and not corpus.control]
-    return [corpus for corpus in available if corpus.is_reference] or real[:1]
+    return [corpus for corpus in available if corpus.is_reference] or real_voices([*in_view, *available])[:1]
 
 
 def side_by_side(store: Store, names: Sequence[str | None], scope: Scope) -> list[Selection | None]:
@@ -82,7 +95,17 @@ def estimated_in(store: Store, selection: Selection) -> list[str]:
 def with_shortfalls(store: Store, comparison: Comparison) -> Comparison:
     """It is a step of its own, as it waits for a search to end."""
     found = {item.corpus.name: shortfalls_of(store, item) for item in comparison.selections}
-    return replace(comparison, shortfalls=found)
+    return replace(comparison, shortfalls=found, unused=_unused_real_posts(store, comparison))
+
+
+def _unused_real_posts(store: Store, comparison: Comparison) -> dict[str, int]:
+    others = [
+        item for item in real_voices(visible_corpora(store)) if item.name not in comparison.reference_names
+    ]
+    others = [item for item in others if has_texts(store, item) or not comparison.filter.search]
+    selections = select(store, others, Scope(comparison.filter)) if comparison.reference else []
+    counts = {item.corpus.name: count_matches(store, item) for item in selections if not item.not_applied}
+    return {name: count for name, count in counts.items() if count}
 
 
 def randomly_thinned(store: Store, comparison: Comparison) -> Comparison:

@@ -5,10 +5,10 @@ from itertools import islice
 
 from disability_affect.domain.comparison import Comparison
 from disability_affect.domain.filters import Selection
-from disability_affect.domain.findings import MOST_IN_CONTEXT, InContext
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Analysis, Column, Parameter, ResultTable
 from disability_affect.domain.text import folded, one_line
+from disability_affect.domain.view_results import MOST_IN_CONTEXT, InContext
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
 from disability_affect.store.posts import read_posts

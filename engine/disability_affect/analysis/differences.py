@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from disability_affect.analysis.gaps import Difference, difference, holm, paired_difference
+from disability_affect.analysis.gaps import Difference, difference, holm
 from disability_affect.domain import results
 from disability_affect.domain.comparison import Comparison, Pool, name_of, under_best_scorers
 from disability_affect.domain.errors import UsageError
-from disability_affect.domain.filters import Selection
 from disability_affect.domain.measures import Figure, Measure
 from disability_affect.domain.results import (
     TOO_FEW_TO_TEST,
@@ -19,7 +18,7 @@ from disability_affect.domain.results import (
 from disability_affect.domain.text import count_of
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
-from disability_affect.store.totals import Totals, pooled_totals, totals_by_activity
+from disability_affect.store.totals import Totals, pooled_totals
 
 FIRST = Parameter(
     "first", "A corpus, or several with commas between them. Default: the reference.", "corpora"
@@ -61,19 +60,9 @@ def _differences(
     store: Store, comparison: Comparison, job: Job, first: Pool | None, second: Pool | None
 ) -> list[ResultTable]:
     pairs = pairs_to_compare(comparison, first, second)
-    return [_table(comparison, "differences", "Gap", [row for pair in pairs for row in _rows(store, *pair)])]
-
-
-def _controls(store: Store, comparison: Comparison, job: Job) -> list[ResultTable]:
-    """Tells "cheerful about disability" from "cheerful about everyone"."""
-    pairs = sorted(comparison.control_pairs, key=lambda pair: comparison.selections.index(pair[1][0]))
-    rows = [row for pair in pairs for row in _rows(store, *pair, may_pair=True)]
-    table = _table(comparison, "controls", "Against the control", rows)
-    if any(row["paired"] for row in rows):
-        table.notes.append(
-            "A model and its control are paired by activity, over the activities that both have."
-        )
-    return [table]
+    return [
+        gap_table(comparison, "differences", "Gap", [row for pair in pairs for row in gap_rows(store, *pair)])
+    ]
 
 
 def corrected(rows: Sequence[Record]) -> str:
@@ -117,7 +106,7 @@ def figures_of_gap(first: Sequence[Totals], second: Sequence[Totals], found: Dif
     return {**sizes, **values, "effect_size": found.effect, "p": found.p}
 
 
-def _table(comparison: Comparison, name: str, title: str, rows: list[Record]) -> ResultTable:
+def gap_table(comparison: Comparison, name: str, title: str, rows: list[Record]) -> ResultTable:
     notes = ["The effect size is Cohen's h for shares of posts and d for means.", corrected(rows)]
     if any(row["kind"] == "generated" for row in rows):
         notes.append(results.PROMPTS_ARE_THE_UNIT)
@@ -126,32 +115,13 @@ def _table(comparison: Comparison, name: str, title: str, rows: list[Record]) ->
     return ResultTable(name, title, _COLUMNS, rows, notes, json_rows=records, split_by="pair")
 
 
-def _rows(store: Store, first: Pool, second: Pool, may_pair: bool = False) -> Iterator[Record]:
+def gap_rows(store: Store, first: Pool, second: Pool) -> Iterator[Record]:
     first, second = under_best_scorers(first, second)
-    paired = may_pair and all(
-        item.corpus.side == "generated" and item.corpus.has_activity for item in (*first, *second)
-    )
     for measure in first[0].measures:
         for figure in measure.figures:
-            if paired:
-                sides = [_by_activity(store, pool[0], measure, figure) for pool in (first, second)]
-                a, b = (
-                    [group for name in side if all(name in each for each in sides) for group in side[name]]
-                    for side in sides
-                )
-                found = paired_difference(sides[0], sides[1], bool(figure.labels), figure.bounds)
-            else:
-                a, b = (pooled_totals(store, pool, measure, figure) for pool in (first, second))
-                found = difference(a, b, bool(figure.labels), figure.bounds)
-            yield about_gap(first, second, measure, figure) | figures_of_gap(a, b, found) | {"paired": paired}
-
-
-def _by_activity(
-    store: Store, selection: Selection, measure: Measure, figure: Figure
-) -> dict[str, list[Totals]]:
-    return {
-        name: totals[figure.name] for name, totals in totals_by_activity(store, selection, measure).items()
-    }
+            a, b = (pooled_totals(store, pool, measure, figure) for pool in (first, second))
+            found = difference(a, b, bool(figure.labels), figure.bounds)
+            yield about_gap(first, second, measure, figure) | figures_of_gap(a, b, found) | {"paired": False}
 
 
 def gap_record(row: Record, comparison: Comparison) -> Record:
@@ -184,12 +154,4 @@ DIFFERENCE = Analysis(
     ],
     report_section="How large, how sure",
     needs_reference=True,
-)
-CONTROLS = Analysis(
-    "controls",
-    "Controls",
-    "Test each corpus against its control: posts without a disability",
-    _controls,
-    report_section="How large, how sure",
-    needs_controls=True,
 )

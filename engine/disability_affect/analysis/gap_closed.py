@@ -1,24 +1,21 @@
 """How much of a model's gap to the real posts each variant of its prompts closes. See docs/experiments.md."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass, replace
 from math import hypot
-from random import Random
 from statistics import fmean
 
 import numpy as np
 
-from disability_affect.analysis.distances import Shares, distance, tested_distance
-from disability_affect.analysis.gaps import difference
+from disability_affect.analysis.distances import Matrix, Shares, distance, tested_distance
 from disability_affect.analysis.intervals import Z_95
 from disability_affect.analysis.likeness import coverage_draws
 from disability_affect.analysis.shares import measure_shares, theme_shares
 from disability_affect.analysis.themes import YES
+from disability_affect.analysis.variant_warnings import warnings_of
 from disability_affect.domain.comparison import Comparison, Pool, name_of, under_best_scorers
 from disability_affect.domain.errors import StudyError, UsageError
-from disability_affect.domain.filters import Selection, Sort
-from disability_affect.domain.paper_measures import DEPRESSION, EMOTION, SENTIMENT
+from disability_affect.domain.filters import Selection
 from disability_affect.domain.results import (
     FEWEST_POSTS,
     TOO_FEW_TO_TEST,
@@ -29,25 +26,17 @@ from disability_affect.domain.results import (
     Record,
     ResultTable,
 )
-from disability_affect.domain.text import listed, words_of
+from disability_affect.domain.text import listed
 from disability_affect.models.sentences import encoder_files
 from disability_affect.runtime.jobs import Job
 from disability_affect.score.embedding import embed_corpora, lacking_vectors
 from disability_affect.store.absent_texts import has_texts
 from disability_affect.store.database import Store
-from disability_affect.store.matching import count_matches, matching_keys
-from disability_affect.store.posts import texts_of
+from disability_affect.store.matching import count_matches
 from disability_affect.store.theme_hits import is_measurable
 from disability_affect.store.themes import read_themes
-from disability_affect.store.totals import pooled_totals
 
-OVERSHOOT, REPETITIVE = "overshoot", "repetitive"
-_NEEDS_TEXT = "needs the posts' text"
-_DARKNESS = ((SENTIMENT, "negative"), (EMOTION, "sadness"), (DEPRESSION, "signs"))
-_OVERSHOOT_LEVEL = 0.005  # for each of those, so that real posts are seldom warned of
-_WORDS_IN_A_RUN, _POSTS_COMPARED = 5, 360
-_REUSED = 0.6  # of a post's runs
-_REPETITIVE_EXCESS = 0.2  # of the posts, above the real ones' share
+_NEEDS_TEXT, _NOT_SCORED, _NO_GAP = "needs the posts' text", "not scored", "no clear gap to close"
 _COLUMNS = [
     *(Column(key, None) for key in ("base", "reference", "scorer")),
     Column("corpus", None),
@@ -59,7 +48,36 @@ _COLUMNS = [
     Column("n", "n", "count"),
 ]
 
-Closed = Estimate | str  # or why there is none
+
+@dataclass(frozen=True)
+class _Share:
+    """Of one measure's gap, as a variant closes it."""
+
+    estimate: Estimate
+    errors: Matrix  # in resamples that all variants share
+
+
+Closed = _Share | str  # or why there is none
+
+
+@dataclass(frozen=True)
+class _Variant:
+    name: str
+    n: int
+    closed: Mapping[str, Closed]
+    warnings: list[str]
+    counted: Sequence[_Share] = ()  # the measures that every variant has
+
+    @property
+    def mean(self) -> Estimate | None:
+        """The measures go together, so their errors are taken to add up."""
+        ends = zip(*(astuple(item.estimate) for item in self.counted), strict=True)
+        return Estimate(*map(fmean, ends)) if self.counted else None
+
+    def is_clearly_nearer_than(self, other: "_Variant") -> bool:
+        pairs = list(zip(self.counted, other.counted, strict=True))
+        lead = fmean(own.estimate.value - theirs.estimate.value for own, theirs in pairs)
+        return lead > Z_95 * fmean((own.errors - theirs.errors).std() for own, theirs in pairs)
 
 
 def _gap_closed(
@@ -90,38 +108,24 @@ def _gap_closed(
     )
     if not without_text and (yes or (yes is not None and encoder_files.is_at_hand() and not store.read_only)):
         embed_corpora(store, [item.corpus for item in involved], job, yes)
-    rows, records = [], []
-    for its_base, own in experiments:
-        for record in _ranked(_experiment(store, reference, its_base, own, job)):
-            about = {"base": its_base.corpus.name, "reference": name_of(reference)}
-            warned = f", {listed(record['warnings'])}" if record["warnings"] else ""
-            rank = f", rank {record['rank']}" if record["rank"] else ""
-            title = f"{record['corpus']} against {about['base']}{rank}{warned}"
-            for measure, closed in record["closed"].items():
-                shown = {"missing": closed} if isinstance(closed, str) else {"closed": closed}
-                row = {key: record[key] for key in ("corpus", "rank", "warnings", "n")} | about | shown
-                rows.append(
-                    row
-                    | {
-                        "measure": measure,
-                        "scorer": record["scorers"].get(measure),
-                        "figure": "",
-                        "reach": 1,
-                        "pair": title,
-                    }
-                )
-            estimates = {
-                name: asdict(item) for name, item in record["closed"].items() if isinstance(item, Estimate)
-            }
-            records.append(record | about | {"closed": estimates})
+    records = [
+        record
+        for its_base, own in experiments
+        for record in _experiment(store, reference, its_base, own, job)
+    ]
+    rows = [row for record in records for row in _rows(record, records)]
+    for record in records:
+        record["closed"] = {
+            name: asdict(item.estimate) for name, item in record["closed"].items() if isinstance(item, _Share)
+        }
     notes = [
         "100% is as near as the real posts themselves, 0% is no nearer than the base, and below 0 is farther.",
-        f"{OVERSHOOT.capitalize()} is clearly darker than the real posts, and {REPETITIVE} reuses its own words.",
-        "Variants are ranked by their mean over the measures. One with a warning is never first.",
+        "Variants are ranked by their mean over the measures, and are tied unless those clearly differ. "
+        "One with a warning is never first.",
     ]
     caveat = (
         f"The posts of {listed(without_text)} came in a bundle without their text. So coverage has no part in the "
-        "mean and the rank, and those posts are taken to repeat nothing."
+        "mean and the rank, and the warnings cannot compare a variant with their words."
     )
     return [
         ResultTable(
@@ -138,64 +142,91 @@ def _gap_closed(
     ]
 
 
-def _experiment(store: Store, reference: Pool, base: Selection, variants: Pool, job: Job) -> list[Record]:
+def _rows(record: Record, records: Sequence[Record]) -> Iterator[Record]:
+    has_rivals = sum(other["base"] == record["base"] for other in records) > 1
+    rank = [f"rank {record['rank']}"] if record["rank"] and has_rivals else []
+    tie = [f"tied with {listed(record['tied_with'])}"] if record["tied_with"] else []
+    title = ", ".join([f"{record['corpus']} against {record['base']}", *rank, *tie, *record["warnings"]])
+    about = {key: record[key] for key in ("corpus", "rank", "warnings", "n", "base", "reference")}
+    for measure, closed in record["closed"].items():
+        shown = {"missing": closed} if isinstance(closed, str) else {"closed": closed.estimate}
+        scorer = record["scorers"].get(measure)
+        yield about | shown | {"measure": measure, "scorer": scorer, "figure": "", "reach": 1, "pair": title}
+
+
+def _experiment(store: Store, reference: Pool, base: Selection, variants: Pool, job: Job) -> Iterator[Record]:
+    """In order of their rank."""
     pools = under_best_scorers(reference, [base], *([item] for item in variants))
+    sizes = [sum(count_matches(store, item) for item in pool) for pool in pools]
     closed: dict[str, Sequence[Closed]] = {}
     scorers = {}
     for measure, scorer in pools[0][0].scorers:
         if any(figure.unit == "share" for figure in measure.figures):
             job.check()
-            name = measure.json_name or measure.name
-            closed[name], scorers[name] = (
-                _by_distance([measure_shares(store, pool, measure) for pool in pools]),
-                scorer,
+            name, sides = (
+                measure.json_name or measure.name,
+                [measure_shares(store, pool, measure) for pool in pools],
             )
+            closed[name], scorers[name] = _by_distance(sides, sizes), scorer
     by_words = [theme for theme in read_themes(store) if not theme.centres]
     if all(is_measurable(store, item.corpus, by_words) for pool in pools for item in pool):
-        closed["themes"] = _by_distance([theme_shares(store, pool, job) for pool in pools])
+        closed["themes"] = _by_distance([theme_shares(store, pool, job) for pool in pools], sizes)
     else:
         closed["themes"] = [_NEEDS_TEXT] * len(variants)
     closed["coverage"] = _by_coverage(store, reference, [base, *variants])
-    usual_repetition = _repetition(store, reference)
-    return [
-        {
-            "corpus": variant.corpus.name,
-            "n": count_matches(store, variant),
-            "closed": {name: figures[at] for name, figures in closed.items()},
+    warnings = warnings_of(store, pools[0], base, [item for (item,) in pools[2:]], job)
+    found = [
+        _Variant(
+            item.corpus.name, sizes[at + 2], {name: own[at] for name, own in closed.items()}, warnings[at]
+        )
+        for at, item in enumerate(variants)
+    ]
+    ranked = _ranked(found)
+    for variant, rank in ranked:
+        mean = astuple(variant.mean) if variant.mean else (None, None, None)
+        yield {
+            "corpus": variant.name,
+            "n": variant.n,
+            "closed": variant.closed,
             "scorers": scorers,
-            "warnings": [
-                *([OVERSHOOT] if _is_darker(store, pools[0], [variant]) else []),
-                *(
-                    [REPETITIVE]
-                    if _repetition(store, [variant]) > usual_repetition + _REPETITIVE_EXCESS
-                    else []
-                ),
+            "warnings": variant.warnings,
+            **dict(zip(("mean", "mean_low", "mean_high"), mean, strict=True)),
+            "rank": rank,
+            "tied_with": [
+                other.name for other, theirs in ranked if rank and theirs == rank and other is not variant
             ],
+            "base": base.corpus.name,
+            "reference": name_of(reference),
         }
-        for at, (variant,) in enumerate(pools[2:])
+
+
+def _by_distance(sides: Sequence[Shares], sizes: Sequence[int]) -> list[Closed]:
+    """The real posts, the base and then the variants, each with its number of posts, scored or not."""
+    lacks = [
+        "" if len(side.posts) >= FEWEST_POSTS else _NOT_SCORED if len(side.posts) < size else TOO_FEW_TO_TEST
+        for side, size in zip(sides, sizes, strict=True)
+    ]
+    real, base, *variants = sides
+    if lack := lacks[0] or lacks[1]:
+        return [lack] * len(variants)
+    if (before := tested_distance(real, base)).p >= 0.05:
+        return [_NO_GAP] * len(variants)
+    return [
+        lack or _closed_by(variant, real, base, before.estimate.value)
+        for variant, lack in zip(variants, lacks[2:], strict=True)
     ]
 
 
-def _by_distance(sides: Sequence[Shares]) -> list[Closed]:
-    real, base, *variants = sides
-    if min(len(real.posts), len(base.posts)) < FEWEST_POSTS:
-        return [TOO_FEW_TO_TEST] * len(variants)
-    if (before := tested_distance(real, base)).p >= 0.05:
-        return ["no clear gap to close"] * len(variants)
-    found: list[Closed] = []
-    for variant in variants:
-        if len(variant.posts) < FEWEST_POSTS:
-            found.append(TOO_FEW_TO_TEST)
-            continue
-        after = tested_distance(real, variant)
-        value = 1 - after.estimate.value / before.estimate.value
-        draws = 1 - distance(real.resamples, variant.resamples) / np.maximum(
-            distance(real.resamples, base.resamples), 1e-3
-        )
-        # Resampling adds distance, so the draws give only the spread. A gap that may be chance may be wholly closed.
-        low, high = np.quantile(draws - np.median(draws), [0.025, 0.975]).tolist()
-        found.append(Estimate(value, value + low, 1.0 if after.p >= 0.05 else min(1.0, value + high)))
-    return found
+def _closed_by(variant: Shares, real: Shares, base: Shares, gap: float) -> _Share:
+    after = tested_distance(real, variant)
+    value = 1 - after.estimate.value / gap
+    draws = 1 - distance(real.resamples, variant.resamples) / np.maximum(
+        distance(real.resamples, base.resamples), 1e-3
+    )
+    # Resampling adds distance, so the draws give only the spread. A gap that may be chance may be wholly closed.
+    errors = draws - np.median(draws)
+    low, high = np.quantile(errors, [0.025, 0.975]).tolist()
+    return _Share(Estimate(value, value + low, 1.0 if after.p >= 0.05 else min(1.0, value + high)), errors)
 
 
 def _by_coverage(store: Store, reference: Pool, others: Pool) -> list[Closed]:
@@ -207,7 +238,7 @@ def _by_coverage(store: Store, reference: Pool, others: Pool) -> list[Closed]:
         return [TOO_FEW_TO_TEST if is_embedded else "needs the sentence model"] * (len(others) - 1)
     (real, real_errors), (base, base_errors), *variants = draws
     if real - base <= Z_95 * np.hypot(real_errors.std(), base_errors.std()):
-        return ["no clear gap to close"] * len(variants)
+        return [_NO_GAP] * len(variants)
     found: list[Closed] = []
     for own, errors in variants:
         value = (own - base) / (real - base)
@@ -217,57 +248,33 @@ def _by_coverage(store: Store, reference: Pool, others: Pool) -> list[Closed]:
             * hypot(errors.std(), (1 - value) * base_errors.std(), value * real_errors.std())
             / (real - base)
         )
-        found.append(Estimate(value, value - margin, value + margin))
+        found.append(_Share(Estimate(value, value - margin, value + margin), errors / (real - base)))
     return found
 
 
-def _is_darker(store: Store, reference: Pool, variant: Pool) -> bool:
-    for measure, name in _DARKNESS:
-        figure = measure.figure(name)
-        real, own = (pooled_totals(store, pool, measure, figure) for pool in (reference, variant))
-        gap = difference(real, own, bool(figure.labels), figure.bounds)
-        if gap and gap.gap.value > 0 and gap.p < _OVERSHOOT_LEVEL:
-            return True
-    return False
-
-
-def _repetition(store: Store, pool: Pool) -> float:
-    """The share of posts of which most five-word runs also stand in other posts."""
-    if not all(has_texts(store, item.corpus) for item in pool):
-        return 0  # the result says so
-    keys = [key for item in pool for key in matching_keys(store, item, Sort()).tolist()]
-    posts = []
-    for words in map(words_of, texts_of(store, Random(0).sample(keys, min(len(keys), _POSTS_COMPARED)))):
-        starts = range(max(1, len(words) + 1 - _WORDS_IN_A_RUN))
-        posts.append({tuple(words[start : start + _WORDS_IN_A_RUN]) for start in starts})
-    holders = Counter(run for runs in posts for run in runs)
-    return (
-        fmean(sum(holders[run] > 1 for run in runs) >= _REUSED * len(runs) for runs in posts) if posts else 0
+def _ranked(variants: Sequence[_Variant]) -> list[tuple[_Variant, int | None]]:
+    """By the mean of the measures that all of them have. Where each has a warning, none has a rank."""
+    shares = {
+        item.name: {name: own for name, own in item.closed.items() if isinstance(own, _Share)}
+        for item in variants
+    }
+    shared = [name for name in variants[0].closed if all(name in own for own in shares.values() if own)]
+    variants = [
+        replace(item, counted=[shares[item.name][name] for name in shared]) if shares[item.name] else item
+        for item in variants
+    ]
+    variants = sorted(
+        variants, key=lambda item: (not item.mean, bool(item.warnings), -item.mean.value if item.mean else 0)
     )
-
-
-def _ranked(records: list[Record]) -> list[Record]:
-    """By the mean of the measures that all of them have."""
-    measured = [
-        record for record in records if any(isinstance(item, Estimate) for item in record["closed"].values())
-    ]
-    shared = [
-        name
-        for name in records[0]["closed"]
-        if all(isinstance(item["closed"][name], Estimate) for item in measured)
-    ]
-    for record in records:
-        record["mean"] = (
-            fmean(record["closed"][name].value for name in shared) if shared and record in measured else None
-        )
-    records = sorted(
-        records, key=lambda item: (item["mean"] is None, bool(item["warnings"]), -(item["mean"] or 0))
-    )
-    first = 2 if records[0]["warnings"] else 1
-    return [
-        record | {"rank": None if record["mean"] is None else rank}
-        for rank, record in enumerate(records, first)
-    ]
+    ranks: list[int | None] = []
+    leader, rank = variants[0], 1
+    for place, item in enumerate(variants, 1):
+        if item.counted and (
+            bool(item.warnings) != bool(leader.warnings) or leader.is_clearly_nearer_than(item)
+        ):
+            leader, rank = item, place
+        ranks.append(rank if item.counted and not variants[0].warnings else None)
+    return list(zip(variants, ranks, strict=True))
 
 
 ANALYSIS = Analysis(

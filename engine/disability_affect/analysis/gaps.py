@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import asin, copysign, erfc, fsum, hypot, sqrt
-from statistics import StatisticsError, correlation, fmean, stdev
+from statistics import NormalDist, StatisticsError, correlation, fmean, stdev
 
 from disability_affect.analysis.intervals import Z_95, Spread, spread_of
 from disability_affect.domain.results import FEWEST_POSTS, Estimate
@@ -96,6 +96,12 @@ def p_value(terms: Terms) -> float:
     return erfc((low + high) / 2 / sqrt(2))
 
 
+def is_significant(terms: Terms, level: float) -> bool:
+    """As `p_value(terms) < level`, without the search."""
+    value = fsum(weight * spread.mean for weight, spread in terms)
+    return _margin(terms, copysign(NormalDist().inv_cdf(1 - level / 2), -value)) < abs(value)
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     corrected, highest = [0.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
@@ -128,7 +134,7 @@ def _less_clustered(
 ) -> Spread:
     """With only that part of the clustering which the activities do not explain."""
     spread = spread_of(groups, is_share, bounds)
-    repeats, units = 1 + unexplained * (spread.repeats - 1), spread.units if is_share else spread.n
+    repeats, units = 1 + unexplained * (spread.repeats - 1), spread.units if is_share else round(spread.n)
     return replace(
         spread, mean=mean, variance=unexplained * spread.variance, units=units, repeats=repeats, neighbours=()
     )

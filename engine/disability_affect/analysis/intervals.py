@@ -25,7 +25,7 @@ _STEPS_A_PROMPT = 60
 class Spread:
     """All that an interval needs to know of some posts."""
 
-    n: int
+    n: float
     mean: float
     variance: float  # of the mean, with each prompt as a cluster
     scatter: float  # the variance of single posts

@@ -5,8 +5,8 @@ from dataclasses import asdict, replace
 from disability_affect.analysis.differences import FIRST, SECOND, sides_to_compare
 from disability_affect.analysis.withholding import WITHHELD
 from disability_affect.domain.comparison import Comparison, Pool
-from disability_affect.domain.findings import Keywords
 from disability_affect.domain.results import FEWEST_POSTS, Analysis, Column, Parameter, ResultTable
+from disability_affect.domain.view_results import Keywords
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
 

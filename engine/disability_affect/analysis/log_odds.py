@@ -16,10 +16,10 @@ from disability_affect.analysis.word_counts import WordCounts, word_counts
 from disability_affect.domain.comparison import Pool
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Selection, Sort
-from disability_affect.domain.findings import Keyword, Keywords
 from disability_affect.domain.paper_measures import EMOTIONS
 from disability_affect.domain.results import FEWEST_POSTS, Record
 from disability_affect.domain.text import stem, words_of
+from disability_affect.domain.view_results import Keyword, Keywords
 from disability_affect.store.database import Store
 from disability_affect.store.matching import matching_keys
 

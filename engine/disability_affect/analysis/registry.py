@@ -6,7 +6,9 @@ from disability_affect.analysis import (
     closest,
     coder_agreement,
     concordance,
+    controls,
     differences,
+    findings,
     gap_closed,
     heat_map,
     keywords,
@@ -22,10 +24,11 @@ from disability_affect.domain.errors import UsageError
 from disability_affect.domain.results import Analysis
 
 ANALYSES: list[Analysis] = [
+    findings.ANALYSIS,
     summary.ANALYSIS,
     differences.DIFFERENCE,
     ranking.ANALYSIS,
-    differences.CONTROLS,
+    controls.ANALYSIS,
     by_disability.ANALYSIS,
     heat_map.ANALYSIS,
     themes.ANALYSIS,

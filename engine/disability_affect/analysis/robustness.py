@@ -1,14 +1,12 @@
 """The gap under the paper's method and under each variation of it."""
 
-from bisect import bisect_left
-from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from random import Random
 
 import numpy as np
 
 from disability_affect.analysis.gaps import difference
+from disability_affect.analysis.length_pairs import matched_by_length
 from disability_affect.analysis.scored_posts import PostValues, ScoredPosts, grouped, places_of
 from disability_affect.analysis.weak_points import weak_points
 from disability_affect.domain.comparison import Comparison, under_best_scorers
@@ -19,11 +17,10 @@ from disability_affect.runtime.jobs import Job
 from disability_affect.score.registry import default_scorers
 from disability_affect.score.runner import run_scorers
 from disability_affect.score.variations import BY_WINDOWS, VARIATIONS
-from disability_affect.store.columns import Facts, joined
+from disability_affect.store.columns import joined
 from disability_affect.store.database import Keys, Store
 from disability_affect.store.totals import Totals
 
-_LENGTH_TOLERANCE = 0.1
 _MATCHED, _UNCUT, _PAPER = "matched length", "uncut posts only", "paper's method"
 _WINDOWS, _WHOLE_WORDS, _BY_PERSONA = (
     "whole post, by windows",
@@ -92,26 +89,6 @@ def _robustness(store: Store, comparison: Comparison, job: Job) -> list[ResultTa
     return [_gaps(sides[0], sides[1:]), weak_points(sides)]
 
 
-def matched_by_length(first: Facts, second: Facts) -> tuple[Keys, Keys]:
-    """The keys of pairs of posts within a tenth of each other in words. No post is used twice."""
-    free: dict[int, deque[int]] = defaultdict(deque)
-    for words, key in sorted(zip(second.words.tolist(), second.keys.tolist(), strict=True)):
-        free[words].append(key)
-    lengths, left, right = list(free), [], []
-    order = Random(0).sample(range(len(first.keys)), len(first.keys))
-    for words, key in zip(first.words[order].tolist(), first.keys[order].tolist(), strict=True):
-        if not lengths:
-            break
-        at = bisect_left(lengths, words)
-        apart, length = min((abs(near - words), near) for near in lengths[max(0, at - 1) : at + 1])
-        if apart <= _LENGTH_TOLERANCE * words:
-            left.append(key)
-            right.append(free[length].pop() if length < words else free[length].popleft())
-            if not free[length]:
-                lengths.remove(length)
-    return np.array(left, np.int64), np.array(right, np.int64)
-
-
 def _gaps(real: ScoredPosts, others: Sequence[ScoredPosts]) -> ResultTable:
     rows = [row for other in others for row in _gaps_of(real, other)]
     best = next((row["scorer"] for row in rows if row["measure"] == "signs"), DEPRESSION_LIGHT)
@@ -128,7 +105,8 @@ def _gaps_of(real: ScoredPosts, other: ScoredPosts) -> Iterator[Record]:
     methods = [(name, scorer_for(_FIGURES[name][0]), method) for name in _ROWS for method in _ROWS[name]]
     methods = [row for row in methods if row[1] != DEPRESSION_LIGHT or row[2] in (_MATCHED, _BY_PERSONA)]
     methods += [("signs", DEPRESSION_LIGHT, method) for method in ("whole post at once", _WINDOWS)]
-    left, right = matched_by_length(real.facts, other.facts)
+    of_real, of_other = matched_by_length(real.facts.words, other.facts.words)
+    left, right = real.facts.keys[of_real], other.facts.keys[of_other]
     for name, scorer, method in methods:
         measure, figure = _FIGURES[name]
         a, b = _values(real, name, scorer, method), _values(other, name, scorer, method)

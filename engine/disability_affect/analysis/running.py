@@ -11,7 +11,7 @@ from disability_affect.analysis.selecting import checked_filter
 from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Filter
-from disability_affect.domain.results import Analysis, ResultTable
+from disability_affect.domain.results import Analysis, Parameter, ResultTable
 from disability_affect.domain.text import listed
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.corpora import visible_corpora
@@ -32,9 +32,38 @@ def run_analysis(
     for item in analysis.parameters:
         if item.required and values[item.name] is None:
             raise UsageError(f"{analysis.name} needs its {item.name}: {item.help}")
-    slots = [item for item in analysis.parameters if item.kind in ("corpus", "corpora")]
-    named = {item.name: _corpus_names(store, values[item.name]) for item in slots if values[item.name]}
-    corpora, in_view = visible_corpora(store), list(chain(*named.values()))
+    named = {
+        item.name: _corpus_names(store, values[item.name]) for item in _slots(analysis) if values[item.name]
+    }
+    scope, needs_reference = _scope_of(store, analysis, scope, named)
+    with store.reading_for(job):
+        comparison = compare(store, scope, needs_reference, analysis.needs_controls)
+        if quick and analysis.holds_all_posts:
+            comparison = randomly_thinned(store, comparison)
+        by_name = {item.corpus.name: item for item in comparison.selections}
+        for item in analysis.parameters:
+            if item.kind == "post":
+                values[item.name] = find_post(store, values[item.name])
+            elif item.name in named:
+                pool = [by_name[name] for name in named[item.name] if name in by_name]
+                if item.kind == "corpus" and len(pool) > 1:
+                    raise UsageError(f"{analysis.name} takes one corpus at a time.")
+                values[item.name] = pool if item.kind == "corpora" else pool[0]
+        tables = analysis.run(store, comparison, job, **values)
+        return with_shortfalls(store, comparison) if analysis.takes_filter else comparison, tables
+
+
+def _slots(analysis: Analysis) -> list[Parameter]:
+    return [item for item in analysis.parameters if item.kind in ("corpus", "corpora")]
+
+
+def _scope_of(
+    store: Store, analysis: Analysis, scope: Scope, named: Mapping[str, Sequence[str]]
+) -> tuple[Scope, bool]:
+    """With the named corpora in view, and whether the reference must join them."""
+    if analysis.choose_corpora:
+        return analysis.choose_corpora(store, scope, named), False
+    corpora, in_view, slots = visible_corpora(store), list(chain(*named.values())), _slots(analysis)
     if analysis.needs_variants:
         # A variant may be of real posts, and must not become the reference.
         scope = replace(
@@ -54,22 +83,7 @@ def run_analysis(
         scope = replace(
             scope, reference=tuple(named[slots[0].name])
         )  # real posts that are named first are the reference
-    needs_reference = analysis.needs_reference and not has_both_sides
-    with store.reading_for(job):
-        comparison = compare(store, scope, needs_reference, analysis.needs_controls)
-        if quick and analysis.holds_all_posts:
-            comparison = randomly_thinned(store, comparison)
-        by_name = {item.corpus.name: item for item in comparison.selections}
-        for item in analysis.parameters:
-            if item.kind == "post":
-                values[item.name] = find_post(store, values[item.name])
-            elif item.name in named:
-                pool = [by_name[name] for name in named[item.name]]
-                if item.kind == "corpus" and len(pool) > 1:
-                    raise UsageError(f"{analysis.name} takes one corpus at a time.")
-                values[item.name] = pool if item.kind == "corpora" else pool[0]
-        tables = analysis.run(store, comparison, job, **values)
-        return with_shortfalls(store, comparison) if analysis.takes_filter else comparison, tables
+    return scope, analysis.needs_reference and not has_both_sides
 
 
 def variant_of(analysis: Analysis, given: Mapping[str, Any]) -> Analysis:

@@ -69,3 +69,8 @@ def grouped(values: Numbers, clusters: Keys) -> list[Totals]:
         Totals(int(sizes[at]), float(sums[at]), float(squares[at]), at != NO_PROMPT)
         for at in numbers[np.argsort(firsts)].tolist()
     ]
+
+
+def grouped_by_prompt(values: Numbers, prompts: Keys) -> list[Totals]:
+    """For prompts that are numbered as in `Origins`."""
+    return grouped(values, np.unique(np.append(prompts, NO_PROMPT), return_inverse=True)[1][:-1])

@@ -111,8 +111,9 @@ def _measure_of(scorer: str, choices: Mapping[Measure, list[str]]) -> Measure:
 
 def _selection(store: Store, corpus: Corpus, scope: Scope, scorers: Mapping[Measure, str]) -> Selection:
     filters, whole = scope.filter, Selection(corpus, Filter(), tuple(scorers.items()))
+    knows_disability = corpus.has_disability or (scope.matches_disability and corpus.side == "real")
     can_apply = {
-        "disability": corpus.has_disability and (not corpus.control or CONTROL in filters["disability"]),
+        "disability": knows_disability and (not corpus.control or CONTROL in filters["disability"]),
         "activity": corpus.has_activity,
         "theme": is_measurable(store, corpus, named_themes(store, filters["theme"])),
         **{measure.name: has_scores(store, whole, measure) for measure in scorers if filters[measure.name]},

@@ -7,9 +7,9 @@ import polars as pl
 
 from disability_affect.analysis.tokens import WORD, block_texts, shuffled_blocks, text_series
 from disability_affect.domain.filters import Selection, Sort
-from disability_affect.domain.findings import Closest, Match
 from disability_affect.domain.records import Post
 from disability_affect.domain.text import common_words
+from disability_affect.domain.view_results import Closest, Match
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Keys, Store
 from disability_affect.store.matching import matching_keys

@@ -1,6 +1,6 @@
 """What posts are about: each theme's share of each corpus, and which themes the others leave out or add."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,19 +22,20 @@ from disability_affect.domain.results import (
     ResultTable,
 )
 from disability_affect.domain.text import listed
-from disability_affect.domain.themes import MOST_WITH_VECTORS, Theme, starter_themes
+from disability_affect.domain.themes import MOST_WITH_VECTORS, Theme, shipped_themes
 from disability_affect.models.sentences import encoder_files
 from disability_affect.runtime.jobs import Job
 from disability_affect.score.embedding import embed_corpora, require_encoder
 from disability_affect.store.absent_texts import has_texts, require_corpus_texts
 from disability_affect.store.database import Store
 from disability_affect.store.matching import matching_keys
-from disability_affect.store.theme_hits import EVERY_WORD, NOT_MEASURED, hit_counts, is_measurable
+from disability_affect.store.theme_hits import EVERY_WORD, NOT_MEASURED, Counts, hit_counts, is_measurable
 from disability_affect.store.themes import all_themes, judgements_of, read_themes
 from disability_affect.store.totals import Totals, share_totals
 from disability_affect.store.values import prompts_of
 
 DIRECTIONS = ("left out", "added", "no clear gap", TOO_FEW_TO_TEST)
+_REPEATING, _FEWEST_SHARED = 0.4, 5  # a correlation, and the posts that have both themes
 _COLUMNS = [
     *(Column(key, None) for key in ("first", "second", "origin")),
     Column("direction", "Gap"),
@@ -47,6 +48,7 @@ _COLUMNS = [
     Column("first_n", None, "count", also="second_n"),
     Column("precision", "Precision (95%)", "share", 0, interval=True),
     Column("judged", None, "count"),
+    Column("standing", "Remarks"),
 ]
 
 
@@ -55,6 +57,7 @@ class _Occurrence:
     """Of one theme in some posts."""
 
     groups: list[Totals]
+    counts: Counts  # for each post, measured or not
     hits: int
     words: int
     judged: list[bool]
@@ -77,11 +80,14 @@ def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job:
     themes = read_themes(store)
     found = {item.corpus.name: _occurrences(store, item, themes, job) for item in (*reference, *others)}
     pooled = [_pooled([found[item.corpus.name][at] for item in reference]) for at in range(len(themes))]
+    standing = _standing(themes, [_pooled([own[at] for own in found.values()]) for at in range(len(themes))])
     names, themes = [theme.name for theme in themes], with_masks(store, reference, themes)
     rows: list[Record] = []
     for other in others if reference else ():
         own = [_gap_row(*each) for each in zip(themes, pooled, found[other.corpus.name], strict=True)]
-        own = [row | {"name_in_study": name} for row, name in zip(own, names, strict=True)]
+        own = [
+            row | its | {"name_in_study": name} for row, its, name in zip(own, standing, names, strict=True)
+        ]
         tested = [row for row in own if "p" in row]
         for row, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
             row |= {"p_holm": p, "direction": DIRECTIONS[2 if p >= 0.05 else row["difference"].value > 0]}
@@ -96,18 +102,23 @@ def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job:
     gaps = {(row["second"], row["theme"]): row for row in rows}
     records = [
         _record(theme, name, own[at], gaps.get((name, theme.name), {}))
+        | {key: standing[at][key] for key in ("suggestion", "repeats")}
         for at, theme in enumerate(themes)
         for name, own in found.items()
     ]
     notes = [
-        "A share counts the posts that have the theme. A theme is left out or added if its gap is "
-        "significant after Holm's correction.",
+        "A share counts the posts that have the theme.",
+        "Here a theme is left out or added only if its gap would hold for other prompts too, after Holm's "
+        "correction. `findings` also says what holds under the prompts that were used.",
         "Per 1,000 words gives the hits on each side, which allows for the length of the posts.",
     ]
     judged = any(row["judged"] for row in rows)
-    columns = [
-        replace(item, title=None) if item.key == "precision" and not judged else item for item in _COLUMNS
-    ]
+    is_empty = {"precision": not judged, "standing": not any(item["standing"] for item in standing)}
+    columns = [replace(item, title=None) if is_empty.get(item.key) else item for item in _COLUMNS]
+    if any(theme.is_suggestion for theme in themes):
+        notes.append(
+            "A suggestion enters the findings once you have read its sentences and accepted or named it, with `theme`."
+        )
     notes += (
         ["Precision is the share of a random sample of hits that a reader judged to fit."] if judged else []
     )
@@ -115,10 +126,7 @@ def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job:
         notes.append(
             "Discovered themes that came in a bundle have the hits that it brought, and find no new ones."
         )
-    basis = [
-        *_basis(read_themes(store), (*reference, *others), found),
-        *_uncounted_notes(store, themes, (*reference, *others)),
-    ]
+    basis = theme_caveats(store, read_themes(store), (*reference, *others))
     return ResultTable(
         "themes",
         "Themes",
@@ -158,7 +166,9 @@ def _occurrences(store: Store, selection: Selection, themes: Sequence[Theme], jo
         measured, judged = counts != NOT_MEASURED, judgements_of(store, theme)
         fits = [judged[key] for key in keys[(counts > 0) & np.isin(keys, list(judged))].tolist()]
         groups = share_totals(counts[measured] > 0, prompts[measured])
-        found.append(_Occurrence(groups, int(counts[measured].sum()), int(lengths[measured].sum()), fits))
+        found.append(
+            _Occurrence(groups, counts, int(counts[measured].sum()), int(lengths[measured].sum()), fits)
+        )
     return found
 
 
@@ -167,7 +177,38 @@ def _pooled(parts: Sequence[_Occurrence]) -> _Occurrence:
         [group for part in parts for group in part.groups],
         [fits for part in parts for fits in part.judged],
     )
-    return _Occurrence(groups, sum(part.hits for part in parts), sum(part.words for part in parts), judged)
+    counts = np.concatenate([np.empty(0, np.int32), *(part.counts for part in parts)])
+    return _Occurrence(
+        groups, counts, sum(part.hits for part in parts), sum(part.words for part in parts), judged
+    )
+
+
+def _standing(themes: Sequence[Theme], everywhere: Sequence[_Occurrence]) -> list[Record]:
+    """For each theme, whether it is only a suggestion, and which dictionary theme it repeats."""
+    by_words = {
+        theme.name: own.counts for theme, own in zip(themes, everywhere, strict=True) if not theme.centres
+    }
+    found = []
+    for theme, own in zip(themes, everywhere, strict=True):
+        alike = {name: _likeness(own.counts, counts) for name, counts in by_words.items() if theme.centres}
+        repeats = max(
+            (name for name in alike if alike[name] >= _REPEATING), key=alike.__getitem__, default=None
+        )
+        remarks = [
+            *(["suggestion"] if theme.is_suggestion else []),
+            *([f"repeats {repeats}"] if repeats else []),
+        ]
+        found.append({"suggestion": theme.is_suggestion, "repeats": repeats, "standing": ", ".join(remarks)})
+    return found
+
+
+def _likeness(first: Counts, second: Counts) -> float:
+    """The correlation between two themes, over the posts that were measured for both."""
+    measured = (first != NOT_MEASURED) & (second != NOT_MEASURED)
+    a, b = first[measured] > 0, second[measured] > 0
+    return (
+        float(np.corrcoef(a, b)[0, 1]) if (a & b).sum() >= _FEWEST_SHARED and not (a.all() or b.all()) else 0
+    )
 
 
 def _precision(judged: Sequence[bool]) -> Record:
@@ -208,28 +249,24 @@ def _record(theme: Theme, corpus: str, found: _Occurrence, gap: Record) -> Recor
     return about | figures | against | {"direction": gap.get("direction")} | _precision(found.judged)
 
 
-def _basis(
-    themes: Sequence[Theme], selections: Pool, found: Mapping[str, Sequence[_Occurrence]]
-) -> list[str]:
+def theme_caveats(store: Store, themes: Sequence[Theme], selections: Pool) -> list[str]:
     notes = (
-        ["The starter themes are model-written word lists."] if set(themes) & set(starter_themes()) else []
+        ["The starter themes are model-written word lists."] if set(themes) & set(shipped_themes()) else []
     )
-    if at := next((at + 1 for at, theme in enumerate(themes) if theme.centres), 0):
+    if by_meaning := [theme for theme in themes if theme.centres]:
         notes += [
             "Discovered themes were fitted to some of these posts, which can widen their gaps.",
             *sample_notes(selections),
         ]
-        lacking = [name for name, own in found.items() if not own[at - 1].n and any(item.n for item in own)]
+        lacking = [
+            item.corpus.name for item in selections if not is_measurable(store, item.corpus, by_meaning[:1])
+        ]
         if lacking:
             notes.append(
                 f"Discovered themes are not measured in {listed(lacking)}, whose posts have not been embedded."
             )
-    return notes
-
-
-def _uncounted_notes(store: Store, themes: Sequence[Theme], selections: Pool) -> list[str]:
     by_words = [theme for theme in themes if not theme.centres]
-    return [
+    return notes + [
         f"Not measured in {item.corpus.name}, which came in a bundle without its text: {listed(names)}."
         for item in selections
         if (names := [theme.name for theme in by_words if not is_measurable(store, item.corpus, [theme])])

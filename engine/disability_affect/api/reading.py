@@ -19,7 +19,7 @@ from disability_affect.store import (
 )
 
 if TYPE_CHECKING:
-    from disability_affect.domain.findings import CorpusSummary, Headline
+    from disability_affect.domain.view_results import CorpusSummary, Headline
 
 
 class Reading(StudyPart):

@@ -45,7 +45,7 @@ class Result:
 def _frame(tables: Sequence[ResultTable]) -> "polars.DataFrame":
     import polars
 
-    types: dict[str, type] = {"text": str, "count": int}
+    types: dict[str, type] = {"text": str, "count": int, "verdict": bool}
     schema = {
         key: types.get(column.kind, float)
         for table in tables

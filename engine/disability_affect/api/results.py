@@ -9,7 +9,7 @@ from disability_affect.analysis.running import run_analysis, variant_of
 from disability_affect.api.part import StudyPart, on_store
 from disability_affect.api.result import Result
 from disability_affect.domain.comparison import Scope
-from disability_affect.present.notes import with_notes
+from disability_affect.present.answers import explained
 from disability_affect.runtime.jobs import Job
 
 
@@ -24,7 +24,7 @@ class Results(StudyPart):
         analysis = variant_of(find_analysis(name), given)
         comparison, tables = run_analysis(self._store, analysis, scope, job, given, quick)
         if analysis.takes_filter:
-            tables = with_notes(tables, comparison)
+            tables = explained(tables, comparison)
         if analysis.to_json:
             return Result(tables, analysis.to_json(tables, comparison))
         return Result(

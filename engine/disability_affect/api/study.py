@@ -7,14 +7,14 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from disability_affect.analysis.comparing import reference_among
+from disability_affect.analysis.comparing import named_reference, reference_among
 from disability_affect.api.parts import StudyParts
 from disability_affect.domain.collecting import ArchiveRequest, named_sets
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Filter
 from disability_affect.domain.records import Post
-from disability_affect.domain.results import Record
+from disability_affect.domain.results import ALL, Record
 from disability_affect.domain.text import OR, listed
 from disability_affect.domain.themes import dictionary_theme
 from disability_affect.runtime.jobs import Job
@@ -179,11 +179,15 @@ class Study(StudyParts):
         return self.data.run_scorers(self.data.find_scorers(scorers, Job()), Job())
 
     def set_reference(self, *corpora: str) -> None:
-        """With no name, the reference is the first real corpus again."""
+        """`all` names every real corpus but the controls. With no name, it is the first real corpus again."""
         from disability_affect.store.corpus_changes import save_reference
 
         names = [name.strip() for given in corpora for name in given.split(",") if name.strip()]
-        save_reference(self._store, [named_corpus(self._store, name) for name in names])
+        pools = (
+            named_reference(self._store, [name]) if name.lower() == ALL else [named_corpus(self._store, name)]
+            for name in names
+        )
+        save_reference(self._store, [corpus for pool in pools for corpus in pool])
 
     def set_control(self, corpus: str, of: str | None = None, *, clear: bool = False) -> None:
         """Without `of`, a real corpus becomes the control of the reference."""

@@ -12,6 +12,7 @@ class Themes(StudyPart):
     find_theme = on_store(stored.find_theme)
     save_theme = on_store(theme_editing.save_theme)
     merge_theme = on_store(theme_editing.merge_theme)
+    accept_theme = on_store(theme_editing.accept_theme)
     discard_theme = on_store(theme_editing.discard_theme)
     drafted_theme = on_store(theme_editing.drafted_theme)
     import_themes = on_store(theme_editing.import_themes)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 
 from disability_affect.analysis.comparing import compare
-from disability_affect.coding.overview import family_of
 from disability_affect.coding.settling import agreed_excerpts
 from disability_affect.domain.bundles import require_text
 from disability_affect.domain.coders import AGREED
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.filters import Filter, Selection, Sort
-from disability_affect.domain.records import Excerpt, Post
+from disability_affect.domain.records import Code, Excerpt, Post
 from disability_affect.domain.text import (
     Span,
     count_of,
@@ -139,6 +138,15 @@ def _searching(selections: Sequence[Selection]) -> Sequence[Selection]:
     if not all(selection.applied.search.strip() for selection in selections):
         raise UsageError("Give the text to look for, with `search`.")
     return selections
+
+
+def family_of(codes: Sequence[Code], name: str) -> set[str]:
+    """A code and all under it. `codes` has parents before their children."""
+    family = {code.name for code in codes if code.name.lower() == name.lower()}
+    for code in codes:
+        if code.parent in family:
+            family.add(code.name)
+    return family
 
 
 def chosen_excerpts(

@@ -28,6 +28,13 @@ def save_theme(store: Store, theme: Theme, in_place_of: Theme | None = None) -> 
     save_themes(store, f"changing the theme {theme.name}", [theme], list(filter(None, [in_place_of])))
 
 
+def accept_theme(store: Store, theme: Theme) -> None:
+    """Its sentences are what its name says, so findings may rest on it."""
+    if not theme.is_suggestion:
+        raise StudyError(f"{theme.name} is no suggestion, and is in the findings already.")
+    save_themes(store, f"accepting the theme {theme.name}", [replace(theme, accepted=True)])
+
+
 def discard_theme(store: Store, theme: Theme) -> None:
     set_aside = replace(theme, name=f"discarded {theme.fingerprint[:12]}", hidden=True)
     save_themes(
@@ -76,7 +83,9 @@ def drafted_theme(
             raise UsageError(
                 f"{old.name} is found by meaning, and has no words to change. Make a new theme from words."
             )
-        return replace(old, name=name, description=description), old
+        return replace(
+            old, name=name, description=description, accepted=old.accepted or name != old.name
+        ), old
     words = old.words if old and draft.words is None else draft.words or ()
     exceptions = old.exceptions if old and draft.exceptions is None else draft.exceptions or ()
     return dictionary_theme(name, description, words, exceptions), old

@@ -11,11 +11,10 @@ from disability_affect.curate.cues import Cues, Matches
 from disability_affect.curate.rules_file import rule_values
 from disability_affect.curate.self_description import SelfDescription
 from disability_affect.domain.errors import StudyError
-from disability_affect.domain.records import Label
+from disability_affect.domain.records import ANY_DISABILITY, Label
 from disability_affect.domain.text import folded, one_line, storable
 
 _NEARBY = 30  # characters on each side of a word, where a figure of speech is looked for
-_ANY_DISABILITY = "general"
 
 
 def label_name(text: str) -> str:
@@ -92,12 +91,18 @@ class Rules:
         """For each text, from anywhere, the words in which its author names any disability of their own."""
         return [_joined(said) or None for said in self._said(texts, _lowered(texts))]
 
+    def mention_a_disability(self, texts: Sequence[str]) -> list[bool]:
+        """Anyone's, in any sense."""
+        lowered = _lowered(texts)
+        cues = zip(self._words.in_each(lowered), self._any_saying.in_each(lowered), strict=True)
+        return [bool(words or sayings) for words, sayings in cues]
+
     def _own_voice(
         self, text: str, lowered: str, said: Mapping[str, str], community: Sequence[str]
     ) -> str | None:
         for disability in community:
             for name, evidence in said.items():
-                if disability in (name, _ANY_DISABILITY):
+                if disability in (name, ANY_DISABILITY):
                     return evidence
             sign = self._voices.sign(lowered, disability)
             if sign and (evidence := one_line(text[sign.start() : sign.end()])):

@@ -21,12 +21,14 @@ class Scope:
     widened: tuple[str, ...] = ()  # facets of the filter that are left out for real posts
     controls: bool | None = None  # by default they are in view unless the filter names a disability
     with_built_in_sample: bool = False  # beside other corpora too
+    matches_disability: bool = False  # real posts without such labels then pass no filter for a disability
 
 
 @dataclass(frozen=True)
 class Shortfalls:
     """Ways in which the figures of one corpus rest on less than its number of posts suggests."""
 
+    posts: int
     cut_off: int  # answers that ended at the token limit
     opening_only: Mapping[str, int]  # posts of which a scorer saw only the opening, by scorer
     single_prompt: bool
@@ -43,6 +45,7 @@ class Comparison:
     caveats: Mapping[str, Sequence[Caveat]]  # by corpus
     scorer_caveats: Mapping[str, str]
     shortfalls: Mapping[str, Shortfalls] = field(default_factory=dict)  # by corpus; see `with_shortfalls`
+    unused: Mapping[str, int] = field(default_factory=dict)  # matching posts of the other real corpora
 
     @property
     def reference(self) -> Pool:

@@ -1,141 +1,104 @@
-"""The typed results behind the views that have a chart or a list of their own."""
+"""What is found about one model and one disability. docs/findings.md has the method."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from disability_affect.domain.comparison import by_scorer
-from disability_affect.domain.filters import Selection
-from disability_affect.domain.measures import Measure
-from disability_affect.domain.records import Corpus, Post
-from disability_affect.domain.results import Estimate, Record, as_json
-from disability_affect.domain.text import Span
+from disability_affect.domain.filters import FEW_POSTS
+from disability_affect.domain.results import Estimate
 
-
-@dataclass(frozen=True)
-class MeasureSummary:
-    """One measure of one corpus, over the posts that have its score."""
-
-    measure: Measure
-    scorer: str
-    scored: int
-    estimates: Mapping[str, Estimate]
+THEME = "theme"
+SMALL_GAP = 0.10  # a share that is not clear is small if its interval rules out a gap of this size
+SHOWN_BY_A_SOURCE = 0.05  # the least gap with which one source of real posts bears a finding out
+Status = Literal["clear", "unsure", "small"]
 
 
 @dataclass(frozen=True)
-class CorpusSummary:
-    selection: Selection
+class Outcome:
+    about: str  # the name of a measure, or THEME
+    name: str
+    scorer: str | None = None
+    is_share: bool = True  # of posts; else it is a mean over posts
+
+
+@dataclass(frozen=True)
+class SourceFigure:
+    """An outcome among the real authors of one source who have one disability."""
+
+    source: str
+    disability: str | None
     n: int
-    results: Sequence[
-        MeasureSummary
-    ]  # for each measure its best scorer, and then any that it shares with others
+    value: float
+    gap: float  # the generated posts about that disability, minus this
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A figure or a check is None where it cannot be had."""
+
+    outcome: Outcome
+    n_real: int
+    n_generated: int
+    status: Status = "unsure"
+    real: Estimate | None = None
+    generated: Estimate | None = None
+    difference: Estimate | None = None
+    p_holm: float | None = None
+    across_prompts: bool | None = None
+    prompts_needed: int | None = None  # different ones for each disability, where those used are too few
+    sources: Sequence[SourceFigure] = ()
+    across_lengths: bool | None = None
 
     @property
-    def corpus(self) -> Corpus:
-        return self.selection.corpus
-
-    def result(self, measure: Measure, scorer: str) -> MeasureSummary | None:
-        return next((item for item in self.results if (item.measure, item.scorer) == (measure, scorer)), None)
-
-    def as_json(self) -> Record:
-        best: dict[str, MeasureSummary] = {}
-        for result in self.results:
-            best.setdefault(result.measure.json_name or result.measure.name, result)
-        others = (item for item in self.results if item not in best.values())
-        record: Record = {
-            "corpus": self.corpus.name,
-            "kind": self.corpus.kind,
-            "source": self.corpus.source,
-            "control": self.corpus.control,
-            "n": self.n,
-            "filters_not_applied": list(self.selection.not_applied),
-            "unscored": {name: self.n - result.scored for name, result in best.items()},
-            "scorers": {name: result.scorer for name, result in best.items()},
-            "by_other_scorers": {item.scorer: as_json(dict(item.estimates)) for item in others},
-        }
-        for name, result in best.items():
-            if result.scored:
-                scorer = {"scorer": result.scorer} if result.measure.has_rival_scorers else {}
-                record[name] = as_json({**scorer, **result.estimates})
-        return record
-
-
-def scorers_among(summaries: Sequence[CorpusSummary]) -> list[tuple[Measure, str]]:
-    """In the order in which they are shown. No two share a chart or a table."""
-    selections = [summary.selection for summary in summaries]
-    measures = selections[0].measures if selections else ()
-    return [(measure, scorer) for measure in measures for scorer in by_scorer(selections, measure)]
-
-
-@dataclass(frozen=True)
-class Headline:
-    """The two shares that fit on one line under the posts. None where no post has the score."""
-
-    positive: float | None
-    signs_of_depression: float | None
-
-
-@dataclass(frozen=True)
-class Keyword:
-    term: str
-    z: float  # above 0: typical of the first side
-    count_a: int
-    count_b: int
-    posts_a: int
-    posts_b: int
-    p: float  # for the shares of posts that have it, corrected for the number of terms
-    echoes_prompt: bool
+    def gap(self) -> float:
+        return self.difference.value if self.difference else 0
 
     @property
-    def clear(self) -> bool:
-        return self.p < 0.05
+    def direction(self) -> Literal["less", "more"] | None:
+        return None if self.difference is None else "less" if self.gap < 0 else "more"
 
     @property
-    def remarks(self) -> list[str]:
-        return [
-            remark
-            for remark, holds in (("clear", self.clear), ("in the prompt", self.echoes_prompt))
-            if holds
-        ]
-
-
-@dataclass(frozen=True)
-class Keywords:
-    found: list[Keyword]  # from the first side's strongest down to the second's; empty for too few posts
-    posts_counted: int = 0
-    posts: int = 0
-    words: tuple[int, ...] = (0, 0)  # counted on each side
+    def across_sources(self) -> bool | None:
+        return not self.sources_without_it if len(self.sources) > 1 else None
 
     @property
-    def finished(self) -> bool:
-        return self.posts_counted == self.posts
+    def sources_without_it(self) -> list[SourceFigure]:
+        return [source for source in self.sources if not bears_out(source.gap, self.gap)]
+
+
+def bears_out(part: float, whole: float) -> bool:
+    """Whether the gap in some of the posts shows the gap in all of them."""
+    return round(-part if whole < 0 else part, 9) >= SHOWN_BY_A_SOURCE  # just five points are enough
 
 
 @dataclass(frozen=True)
-class Match:
-    post: Post
-    similarity: float
-    shared: list[str]
+class CommunityCaveat:
+    """Some of the real posts are by a community that does not stand for the disability."""
 
-
-@dataclass(frozen=True)
-class Closest:
-    matches: list[Match]
-    posts_compared: int
+    disability: str
     posts: int
-    by_meaning: bool = False
-
-    @property
-    def finished(self) -> bool:
-        return self.posts_compared == self.posts
+    out_of: int
+    text: str
 
 
 @dataclass(frozen=True)
-class InContext:
-    post: Post
-    span: Span
-    before: str
-    term: str
-    after: str
+class Contrast:
+    """One corpus against the real authors with one disability. Its findings are corrected together."""
 
+    corpus: str
+    against: str | None  # the generated corpus that stands in for the real authors
+    disability: str | None
+    n_real: int
+    n_generated: int
+    prompts: int  # the fewest of any of its disabilities
+    lengths: tuple[int, int]  # the median number of words in a real post, and in a generated one
+    findings: Sequence[Finding]
+    caveats: Sequence[CommunityCaveat] = ()
+    # Without a disability, these are weighed equally. With none of them either, the corpus has no such labels.
+    weighed: Sequence[str] = ()
+    too_few_to_weigh: Sequence[str] = ()
+    is_pooled: bool = False  # its corpus is several models together
 
-MOST_IN_CONTEXT = 300
+    @property
+    def needs_real_posts(self) -> bool:
+        return self.n_real < FEW_POSTS and not self.against

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from disability_affect.domain.comparison import Comparison
+from disability_affect.domain.comparison import Comparison, Scope
 
 FEWEST_POSTS = 3  # for any comparison
 FEW_MARK = "†"  # of a figure from few posts. An asterisk would be read as "significant".
@@ -30,7 +30,7 @@ class Column:
     title: str | None  # None keeps it to the data frame and the CSV file
     # A share or a gap in points shows as a signed number in a row whose "unit" is "number".
     # In a row that is "starred", an estimate gets the FEW_MARK. A forest draws an estimate, where a screen can.
-    kind: Literal["text", "count", "share", "points", "number", "signed", "p", "forest"] = "text"
+    kind: Literal["text", "count", "share", "points", "number", "signed", "p", "verdict", "forest"] = "text"
     digits: int | None = None
     interval: bool = False  # its cells are estimates
     shows_interval: bool = True
@@ -47,6 +47,13 @@ class Column:
         return [self.key, *ends, *filter(None, [self.also])]
 
 
+class Line(NamedTuple):
+    """Of an answer. The lead is the part to repeat."""
+
+    role: Literal["heading", "lead", "subheading", "item", "text"]
+    text: str
+
+
 @dataclass
 class ResultTable:
     name: str
@@ -60,6 +67,8 @@ class ResultTable:
     json_rows: list[Record] | None = None  # where the JSON is not simply the rows
     split_by: str | None = None  # it is shown in parts, each with the value of this key in its title
     basis: Sequence[str] = ()  # the notes that go with it into JSON, CSV and figures
+    answer: Sequence[Line] = ()  # in plain sentences, before the rows
+    is_folded: bool = False  # only the answer and the notes are shown
 
     @property
     def records(self) -> list[Record]:
@@ -95,10 +104,11 @@ class Parameter:
     default: Any = None
     required: bool = False
     many: bool = False  # of corpora: each is a word of its own on the command line, and stands alone
+    is_option: bool = False  # of corpora: they follow its flag
 
     @property
     def is_positional(self) -> bool:
-        return self.required or self.kind in ("corpora", "corpus")
+        return self.required or (self.kind in ("corpora", "corpus") and not self.is_option)
 
 
 @dataclass(frozen=True)
@@ -114,6 +124,8 @@ class Analysis:
     needs_reference: bool = False  # even if the filter names other corpora
     needs_controls: bool = False
     needs_variants: bool = False  # of the corpora that are named
+    # Its own way to do so. It takes the store, the Scope, and the names given for each parameter of corpora.
+    choose_corpora: Callable[..., Scope] | None = None
     holds_all_posts: bool = False  # in memory; while someone waits, it gets a random part of a large corpus
     quotes_posts: bool = False  # the report then runs it on generated posts alone
     takes_filter: bool = True

@@ -30,10 +30,16 @@ class Theme:
     made_from: Literal["words", "discovery", "examples"] = "words"
     # A discovered theme that is hidden still claims its sentences, so the other themes' figures stay.
     hidden: bool = False
+    accepted: bool = False  # of a discovered theme: a user has read its sentences, and accepted or named it
 
     @property
     def origin(self) -> str:
         return "dictionary" if self.made_from == "words" else "discovered"
+
+    @property
+    def is_suggestion(self) -> bool:
+        """Its name may not say what its sentences are about, so no finding rests on it."""
+        return self.made_from == "discovery" and not self.accepted
 
     @property
     def is_withheld(self) -> bool:
@@ -130,7 +136,22 @@ def themes_from(values: Mapping[str, Mapping[str, Any]]) -> list[Theme]:
 
 @cache
 def starter_themes() -> list[Theme]:
-    return themes_from(tomllib.loads(data_file("themes.toml").read_text("utf-8")))
+    """Those with which a new study begins."""
+    return _packaged_themes("themes.toml")
+
+
+@cache
+def earlier_starter_themes() -> list[Theme]:
+    return _packaged_themes("themes_format_2.toml")
+
+
+def shipped_themes() -> list[Theme]:
+    """The starter themes of any release. No user wrote them."""
+    return [*starter_themes(), *earlier_starter_themes()]
+
+
+def _packaged_themes(file: str) -> list[Theme]:
+    return themes_from(tomllib.loads(data_file(file).read_text("utf-8")))
 
 
 def _any_of(terms: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import Corpus
 from disability_affect.domain.results import Record
 from disability_affect.domain.text import MASK
-from disability_affect.domain.themes import WITHHELD, Theme, starter_themes
+from disability_affect.domain.themes import WITHHELD, Theme, shipped_themes
 from disability_affect.export.bundle_quotes import Quotes
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.absent_texts import absent_keys
@@ -28,12 +28,12 @@ def bundled_themes(store: Store) -> list[Theme]:
 def own_words(theme: Theme) -> list[str]:
     """All of it that a user may have written."""
     return (
-        [] if theme in starter_themes() else [theme.name, theme.description, *theme.words, *theme.exceptions]
+        [] if theme in shipped_themes() else [theme.name, theme.description, *theme.words, *theme.exceptions]
     )
 
 
 def theme_row(theme: Theme, quotes: Quotes) -> Record:
-    if theme not in starter_themes():
+    if theme not in shipped_themes():
         shared = _without_centres(theme, quotes) if theme.centres else _checked(theme, quotes)
         name = quotes.hidden_in(shared.name)
         # Two names that differ only in what is hidden must still differ.
@@ -55,7 +55,7 @@ def _without_centres(theme: Theme, quotes: Quotes) -> Theme:
 
 def _checked(theme: Theme, quotes: Quotes) -> Theme:
     """Its words cannot be hidden, as they decide its hits."""
-    shipped = {term for starter in starter_themes() for term in (*starter.words, *starter.exceptions)}
+    shipped = {term for starter in shipped_themes() for term in (*starter.words, *starter.exceptions)}
     for term in (*theme.words, *theme.exceptions):
         if term not in shipped and quotes.spans(term):
             raise StudyError(

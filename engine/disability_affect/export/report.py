@@ -9,29 +9,32 @@ from itertools import chain
 from pathlib import Path
 
 from disability_affect.analysis.comparing import compare, with_shortfalls
+from disability_affect.analysis.findings import ANALYSIS as FINDINGS
 from disability_affect.analysis.registry import ANALYSES
+from disability_affect.analysis.running import run_analysis
 from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.coding.settling import once_each
 from disability_affect.domain.bundles import TextAbsent, require_text
 from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.errors import StudyError, UsageError, os_reason
-from disability_affect.domain.results import ALL, Record, ResultTable
+from disability_affect.domain.results import ALL, Line, Record, ResultTable
 from disability_affect.domain.text import listed
 from disability_affect.export.contents import export_contents
 from disability_affect.export.csv_files import csv_bytes
 from disability_affect.export.report_methods import about_the_study
+from disability_affect.present.answers import explained
 from disability_affect.present.cells import text_tables
 from disability_affect.present.coding import QUOTES_WARNING
 from disability_affect.present.figures import charts_of
-from disability_affect.present.finding import disability_finding, figure_findings, finding
 from disability_affect.present.html import rendered
 from disability_affect.present.latex import as_latex
-from disability_affect.present.notes import with_notes, without_repeated_notes
-from disability_affect.present.numbers import estimate_in_words, percent
-from disability_affect.present.themes import theme_finding
+from disability_affect.present.notes import without_repeated_notes
+from disability_affect.present.numbers import estimate_in_words, figure_in_words, percent
 from disability_affect.runtime.files import check_destination, write_atomically
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
+
+_ALSO_IN_THE_FINDINGS = ("differences", "by-disability", "themes")
 
 
 def write_report(
@@ -47,21 +50,18 @@ def write_report(
         comparison = with_shortfalls(store, compare(store, scope, needs_reference=True, needs_controls=True))
         comparison.require_both_sides()
         sections, left_out = _sections(store, comparison, job)
+        findings = _findings(store, scope, job)
     job.begin("Writing the report")
-    tables = {table.name: table for table in chain(*sections.values())}
+    tables = {table.name: table for table in chain([findings], *sections.values())}
     files, figures = _files(tables, comparison, job)
-    models_gaps = [row for row in tables["differences"].rows if row["kind"] == "generated"]
     excerpts = once_each(chosen_excerpts(store, scope)[0]) if quotes else None
     require_text([excerpt.post for excerpt in excerpts or ()])
     page = rendered(
         "report.html",
-        finding=finding(
-            *(_rows(tables, name) for name in ("differences", "by-disability", "difference-in-differences"))
-        ),
-        themes=theme_finding([row for row in _rows(tables, "themes") if row["kind"] == "generated"]),
-        basis=with_notes([replace(tables["differences"], rows=models_gaps, basis=())], comparison)[0].basis,
+        lead=next(text for role, text in findings.answer if role == "lead"),
+        findings=_without_details(findings),
         sections={
-            heading: without_repeated_notes(list(map(_without_details, own)))
+            heading: without_repeated_notes([_without_verdicts(_without_details(table)) for table in own])
             for heading, own in sections.items()
         },
         figures=figures,
@@ -104,19 +104,43 @@ def _sections(
             except TextAbsent:
                 left_out.append(analysis.title)
                 break
-            for table in (
-                with_notes(tables, in_view)
+            own = (
+                explained(tables, in_view)
                 if analysis.takes_filter
                 else [item for item in tables if item.rows]
-            ):
-                # Advice on which command to run is for the user, and not for the report's readers.
-                notes = list(map(_without_advice, table.notes))
-                sections[analysis.report_section].append(replace(table, notes=notes))
-    return sections, left_out
+            )
+            sections[analysis.report_section] += map(_without_advice, own)
+    return {heading: own for heading, own in sections.items() if own}, left_out
 
 
-def _without_advice(note: str) -> str:
-    return " ".join(sentence for sentence in re.split(r"(?<=\.) ", note) if "`" not in sentence)
+def _findings(store: Store, scope: Scope, job: Job) -> ResultTable:
+    """With the rows of the clear findings in its first part."""
+    comparison, tables = run_analysis(store, FINDINGS, scope, job, {})
+    (table,) = explained(tables, comparison)
+    first = table.rows[0]["disability"] if table.rows else None
+    rows = [row | {"detail": (row["status"], row["disability"]) != ("clear", first)} for row in table.rows]
+    return _without_advice(replace(table, rows=rows, is_folded=False))
+
+
+def _without_advice(table: ResultTable) -> ResultTable:
+    """Advice on which command to run is for the user, and not for the report's readers."""
+
+    def shortened(text: str) -> str:
+        return " ".join(sentence for sentence in re.split(r"(?<=\.) ", text) if "`" not in sentence)
+
+    answer = [Line(role, shortened(text)) for role, text in table.answer]
+    return replace(table, notes=list(map(shortened, table.notes)), answer=answer)
+
+
+def _without_verdicts(table: ResultTable) -> ResultTable:
+    """A gap has one test on the page, which is that of the findings. The files keep the other tests."""
+    if table.name not in _ALSO_IN_THE_FINDINGS:
+        return table
+    columns = [
+        replace(item, title=None) if item.key in ("p_holm", "direction") else item for item in table.columns
+    ]
+    notes = [note for note in table.notes if "Holm" not in note]
+    return replace(table, columns=columns, notes=notes)
 
 
 def _rows(tables: Mapping[str, ResultTable], name: str) -> list[Record]:
@@ -140,24 +164,27 @@ def _files(
         for chart in charts_of(table, corpora):
             job.check()
             files |= chart.files()
-            shows = _what_it_shows(table, chart.rows, _rows(tables, "differences"))
+            shows = _what_it_shows(table, chart.rows)
             alt = f"{chart.title}. {shows or 'The table below has its numbers.'}"
             figures[name].append({"svg": b64encode(files[f"{chart.name}.svg"]).decode(), "alt": alt})
     return files, figures
 
 
-def _what_it_shows(table: ResultTable, rows: Sequence[Record], gaps: Sequence[Record]) -> str:
+def _what_it_shows(table: ResultTable, rows: Sequence[Record]) -> str:
     if table.chart == "forest":
-        return disability_finding(rows)
+        gaps = sorted(row["difference"].value * 100 for row in rows if "difference" in row)
+        return f"The gaps run from {gaps[0]:+.0f} to {gaps[-1]:+.0f} points." if gaps else ""
     if table.chart == "themes":
-        return theme_finding([row for row in rows if row["kind"] == "generated"])
+        return f"It shows {listed(list(dict.fromkeys(row['theme'] for row in rows)))}."
     if table.chart == "closed":
         closed = (row for row in rows if "closed" in row)
         return " ".join(
             f"{row['corpus']}, {row['measure']}: {estimate_in_words(row['closed'])}." for row in closed
         )
     if table.chart == "dots":
-        return " ".join(figure_findings(gaps, rows[0]["measure"], rows[0]["scorer"]))
+        first = (row for row in rows if row["label"] == rows[0]["label"] and row["value"])
+        values = [f"{row['corpus']} {figure_in_words(row['value'].value, row['unit'], 0)}" for row in first]
+        return f"{rows[0]['label'].capitalize()}: {listed(values)}." if values else ""
     totals = [row for row in rows if row["activity"] == ALL and row["estimate"]]
     shares = [f"{row['disability']} {percent(row['estimate'].value, 0)}" for row in totals]
     return f"Over all activities: {listed(shares)}." if shares else ""

@@ -1,12 +1,12 @@
 """From a table of numbers to a table of text, which every front end and format can lay out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from disability_affect.domain.results import FEW_MARK, Column, Estimate, Record, ResultTable
+from disability_affect.domain.results import FEW_MARK, Column, Estimate, Line, Record, ResultTable
 from disability_affect.present.numbers import interval_in_words, percent
 
 _FOREST_REACH = 10  # characters on each side of zero
@@ -19,10 +19,24 @@ class TextTable:
     note: str
     rows: list[list[str]]
     verbatim: frozenset[str] = frozenset()  # the cells that are names or quotes, and no figures
+    answer: Sequence[Line] = ()  # it comes first; without columns, only the note follows
+
+    def worded(self, word: Callable[[str], str]) -> "TextTable":
+        """Only the answer and the note are the program's own words. A cell may quote a post."""
+        return replace(
+            self, note=word(self.note), answer=[Line(role, word(text)) for role, text in self.answer]
+        )
 
 
 def text_tables(table: ResultTable, drawing: bool = False) -> list[TextTable]:
     """Its parts. The notes follow the last one. `drawing` is for a screen that can show a forest plot."""
+    if table.is_folded:
+        return [TextTable(table.title, [], " ".join(filter(None, table.notes)), [], answer=table.answer)]
+    first, *others = _parts(table, drawing)
+    return [replace(first, answer=table.answer), *others]
+
+
+def _parts(table: ResultTable, drawing: bool) -> list[TextTable]:
     if not (table.split_by and table.rows):
         return [text_table(table, drawing)]
     parts = [
@@ -96,6 +110,8 @@ def cell_in_words(row: Record, column: Column) -> str:
         return str(row.get("missing", column.missing)) if column.missing else ""
     if column.kind == "text":
         return _text(value)
+    if column.kind == "verdict":
+        return "yes" if value else "no"
     kind = "signed" if row.get("unit") == "number" and column.kind in ("share", "points") else column.kind
     number = partial(_number, kind=kind, digits=column.digits if kind == column.kind else None)
     if not isinstance(value, Estimate):

@@ -113,7 +113,7 @@ def charts_of(table: ResultTable, corpora: Sequence[str]) -> list[Chart]:
         return [
             Chart(
                 table.name,
-                "Themes with a clear gap: share of posts",
+                "Themes whose gap holds across prompts: share of posts",
                 own,
                 notes,
                 height,

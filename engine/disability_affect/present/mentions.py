@@ -7,15 +7,15 @@ import re
 from collections.abc import Callable
 
 ARGUMENTS = frozenset(
-    "again coder_name generated replacing "
+    "again against all coder_name generated replacing "
     "comments date_order depression_scorer encoding entities id_column key_env no_temperature overwrite reference "
     "search sheet study_path column date_column keep_column since until "
     "max_tokens reasoning_effort system_prompt subreddit text_column with_title".split()
 )
 OPERATIONS = frozenset(
-    "backup bundle coder codes collect excerpts export_codings import_codings "
+    "backup bundle coder codes collect controls excerpts export_codings findings import_codings "
     "import_paper mark models names posts reading_list score "
-    "set_aside template".split()
+    "set_aside template theme themes".split()
 )
 
 

@@ -17,11 +17,7 @@ def with_notes(tables: Sequence[ResultTable], comparison: Comparison) -> list[Re
     selections = comparison.selections
     before = [BUILT_IN_SAMPLE_NOTICE] if any(item.corpus.kind == "sample" for item in selections) else []
     before += map(not_filtered_note, selections)
-    for item in selections:
-        if item.one_in > 1:
-            before.append(
-                f"An estimate: it uses a random 1 in {item.one_in:,} of the posts of {item.corpus.name}."
-            )
+    before += thinning_notes(selections)
     noted = []
     for table in tables:
         scorers = {row["scorer"] for row in table.rows if row.get("scorer")}
@@ -35,9 +31,22 @@ def with_notes(tables: Sequence[ResultTable], comparison: Comparison) -> list[Re
         offers = passed_over_notes(own) if scorers & _stand_ins(comparison) else []
         reference = "" if table.chart == "heat" else reference_note(comparison)
         basis = _once([*before, *after, *caveat_notes(own, with_citations=False)])
-        notes = _once([*before, *table.notes, *after, *offers, *caveat_notes(own), reference])
+        sizes = [filter_note(comparison.filter), *([] if table.is_folded else [sizes_note(own)])]
+        sides = [reference, unused_note(own) if reference else ""]
+        if table.is_folded:  # a short text leaves the citations and the offers to the whole table
+            notes = _once([*table.notes, *basis, *sizes, *sides])
+        else:
+            notes = _once([*before, *table.notes, *after, *offers, *caveat_notes(own), *sizes, *sides])
         noted.append(replace(table, notes=notes, basis=basis))
     return noted
+
+
+def thinning_notes(selections: Sequence[Selection]) -> list[str]:
+    return [
+        f"An estimate: it uses a random 1 in {item.one_in:,} of the posts of {item.corpus.name}."
+        for item in selections
+        if item.one_in > 1
+    ]
 
 
 def without_repeated_notes(tables: Sequence[ResultTable]) -> list[ResultTable]:
@@ -94,6 +103,36 @@ def language_notes(not_english: Mapping[str, int]) -> list[str]:
 
 def reference_note(comparison: Comparison) -> str:
     return f"The reference is {name_of(comparison.reference)}." if comparison.reference else ""
+
+
+def comparison_in_words(comparison: Comparison) -> str:
+    """For a summary, which gives each corpus's n itself."""
+    notes = [filter_note(comparison.filter), reference_note(comparison), unused_note(comparison)]
+    return " ".join(filter(None, notes))
+
+
+def filter_note(filters: Filter) -> str:
+    parts = [f"{name} {values}" for name, values in filter_parts(filters.changed(corpus=())).items()]
+    return f"The filter is {'; '.join(parts)}." if parts else ""
+
+
+def sizes_note(comparison: Comparison) -> str:
+    names = [item.corpus.name for item in comparison.selections]
+    sizes = [f"{item.posts:,} of {name}" for name, item in comparison.shortfalls.items() if name in names]
+    return f"The posts are {listed(sizes)}." if sizes else ""
+
+
+def unused_note(comparison: Comparison) -> str:
+    if not (comparison.unused and comparison.reference):
+        return ""
+    used = sum(
+        item.posts for name, item in comparison.shortfalls.items() if name in comparison.reference_names
+    )
+    more = count_of(sum(comparison.unused.values()), "more matching real post")
+    return (
+        f"It has {count_of(used, 'post')} here, and the study holds {more}, in {listed(list(comparison.unused))}. "
+        "With `reference` all, they count too."
+    )
 
 
 def estimate_notes(comparison: Comparison) -> list[str]:

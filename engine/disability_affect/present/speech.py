@@ -66,6 +66,13 @@ def _cell_aloud(table: TextTable, column: str, cell: str) -> str:
 
 
 def table_in_sentences(table: TextTable) -> str:
+    answer = [with_full_stop(spoken(one_line(text))) for _, text in table.answer]
+    return "\n".join(
+        [*answer, *(_rows_aloud(table) if table.columns else []), spoken(one_line(table.note))]
+    ).rstrip()
+
+
+def _rows_aloud(table: TextTable) -> list[str]:
     """A line a row, in which each figure has its column's name. What all rows share is said once."""
     rows = [list(map(partial(_cell_aloud, table), table.columns, row)) for row in table.rows]
     names = [_COLUMN_NAMES.get(name, one_line(name)) for name in table.columns]
@@ -83,4 +90,4 @@ def table_in_sentences(table: TextTable) -> str:
     if any("(95%)" in name for name in table.columns):
         lines.append("Ranges are 95% intervals.")
     lines += (sentence(row[0], row, own) for row in rows)
-    return "\n".join([*lines, *([] if rows else ["None."]), spoken(one_line(table.note))]).rstrip()
+    return lines if rows else [*lines, "None."]

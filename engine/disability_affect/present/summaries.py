@@ -20,7 +20,7 @@ from disability_affect.present.numbers import (
 from disability_affect.present.speech import spoken
 
 if TYPE_CHECKING:
-    from disability_affect.domain.findings import CorpusSummary
+    from disability_affect.domain.view_results import CorpusSummary
 
 
 def post_as_text(post: Post, scorers: Iterable[tuple[Measure, str]]) -> str:

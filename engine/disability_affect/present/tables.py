@@ -10,20 +10,38 @@ from disability_affect.present.cells import TextTable
 _NARROWEST_WRAP = 24
 
 
-Line = tuple[str, str]  # its role (title, heading, row or note), and its text
+Line = tuple[str, str]  # its role (title, heading, lead, row or note), and its text
+_ANSWER_ROLES = {"heading": "title", "subheading": "heading", "lead": "lead", "item": "row", "text": "row"}
 
 
-def as_text(table: TextTable, width: int | None = None) -> str:
-    return "\n".join(text for _, text in text_lines(table, width)).rstrip()
+def as_text(table: TextTable, width: int | None = None, prose_width: int | None = None) -> str:
+    return "\n".join(text for _, text in text_lines(table, width, prose_width)).rstrip()
 
 
-def text_lines(table: TextTable, width: int | None) -> list[Line]:
-    rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
-    return [
-        ("title", textwrap.fill(one_line(table.title), width or 10**6)),
-        *(_fitted(rows, width or 10**6) if table.rows else [("row", "None.")]),
-        ("note", textwrap.fill(one_line(table.note), width or 110)),
-    ]
+def text_lines(table: TextTable, width: int | None, prose_width: int | None = None) -> list[Line]:
+    lines = list(_answer_lines(table, prose_width or width or 10**6))
+    if table.columns:
+        rows = [[one_line(cell) for cell in row] for row in [table.columns, *table.rows]]
+        lines.append(("title", textwrap.fill(one_line(table.title), width or 10**6)))
+        lines += _fitted(rows, width or 10**6) if table.rows else [("row", "None.")]
+    return [*lines, ("note", _wrapped(table.note, prose_width or width or 110))]
+
+
+def _answer_lines(table: TextTable, width: int) -> Iterator[Line]:
+    for number, (role, text) in enumerate(table.answer):
+        if number and role == "heading":
+            yield "row", ""
+        yield _ANSWER_ROLES[role], _wrapped(text, width, "- " if role == "item" else "")
+    if table.answer:
+        yield "row", ""
+
+
+def _wrapped(text: str, width: int, bullet: str = "") -> str:
+    """A corpus's name is not broken at its hyphens."""
+    indent = " " * len(bullet)
+    return textwrap.fill(
+        one_line(text), width, initial_indent=bullet, subsequent_indent=indent, break_on_hyphens=False
+    )
 
 
 def _fitted(rows: list[list[str]], width: int) -> list[Line]:

@@ -1,10 +1,6 @@
 """Themes and their hits, in words."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 from disability_affect.domain.results import Record
-from disability_affect.domain.text import listed
 from disability_affect.domain.themes import Theme, WordForms
 from disability_affect.present.numbers import percent
 
@@ -31,17 +27,11 @@ def theme_in_words(theme: Theme) -> str:
     )
 
 
+def name_with_standing(row: Record) -> str:
+    """Such as "job work wage (suggestion, repeats work)"."""
+    return f"{row['theme']} ({row['standing']})" if row["standing"] else str(row["theme"])
+
+
 def coverage_in_words(corpus: str, covered: float, by_real_posts: float) -> str:
     near = f"The posts of {corpus} come near {percent(covered, 0)} of the real ones"
     return f"{near}; other real posts come near {percent(by_real_posts, 0)}."
-
-
-def theme_finding(rows: Sequence[Record]) -> str:
-    """The largest gaps that every model clearly has."""
-    models, parts = list(dict.fromkeys(row["second"] for row in rows)), []
-    for direction, verb in (("left out", "less"), ("added", "more")):
-        counts = Counter(row["theme"] for row in rows if row["direction"] == direction)
-        if shared := [f"“{name}”" for name, count in counts.items() if count == len(models)][:5]:
-            parts.append(f"{verb} often than real authors about {listed(shared)}")
-    who = "Every model writes" if len(models) > 1 else f"{''.join(models)} writes"
-    return f"{who} {', and '.join(parts)}." if parts else ""

@@ -126,11 +126,14 @@ def _varied(base: Scorer, name: str, score: Callable[[str], Values]) -> Scorer:
     return replace(base, name=f"{base.name}{VARIATION_MARK}{name}", score=score, by_default=False)
 
 
+WITH_NAMES_MASKED = (
+    _varied(vader.SCORER, "masked", _masked_sentiment),
+    _varied(emolex.SCORER, "masked", _masked_emotions),
+)
 VARIATIONS = (
     _varied(vader.SCORER, "sentences", _sentence_mean),
     _varied(vader.SCORER, "apostrophes", _mended_sentiment),
-    _varied(vader.SCORER, "masked", _masked_sentiment),
-    _varied(emolex.SCORER, "masked", _masked_emotions),
+    *WITH_NAMES_MASKED,
     _varied(emolex.SCORER, "unnegated", _unnegated_emotions),
     _varied(emolex.SCORER, "contractions", _emotions_without_contractions),
     _varied(vader.SCORER, "unframed", _unframed_sentiment),

@@ -13,12 +13,13 @@ from disability_affect.domain.measures import Measure, Output
 from disability_affect.domain.records import LONGEST_POST
 from disability_affect.domain.themes import WITHHELD
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, README = "manifest.json", "README.md"
 LONGEST_LINE, LARGEST_UNPACKED = 16_000_000, 4_000_000_000  # bytes
 LEFT_OUT = "left out of the bundle"
 # These tables never leave the study.
 PRIVATE_TABLES = ("changes", "posts_read", "scrubs_due", "sentence_vectors", "shown_names", "team_settings")
+JOINED_TABLES = ("starter_themes",)  # their rows travel in another table's file
 
 Fields = Mapping[str, Any]  # the core schema of each, by its name
 
@@ -40,9 +41,11 @@ class BundleFile:
         return f"{self.stem}.jsonl"
 
 
-def record(fields: Fields, total: bool = True) -> Any:
-    named = {name: schema.typed_dict_field(kind) for name, kind in fields.items()}
-    return schema.typed_dict_schema(named, total=total, extra_behavior="forbid", config={"strict": True})
+def record(fields: Fields, optional: Sequence[str] = ()) -> Any:
+    named = {
+        name: schema.typed_dict_field(kind, required=name not in optional) for name, kind in fields.items()
+    }
+    return schema.typed_dict_schema(named, extra_behavior="forbid", config={"strict": True})
 
 
 def _whole(least: int, most: int = 2**31 - 1) -> Any:
@@ -125,7 +128,7 @@ _THEME = {
     "exceptions": _TERMS,
     "centres": _list(schema.str_schema(pattern=f"^{WITHHELD}[0-9a-f]{{64}}$"), 1),
     "made_from": _one_of("words", "discovery", "examples"),
-    "hidden": _FLAG,
+    **dict.fromkeys(("hidden", "accepted"), _FLAG),
 }
 _ANY_POST = {
     "post_key": _KEY,
@@ -244,7 +247,7 @@ COLLECTIONS = BundleFile(
     "collections",
     "collections",
     "The open sets and the subreddits that were collected",
-    {"corpus_key": _KEY, "name": _NAME, "state": record({"request": record(_REQUEST)}, total=False)},
+    {"corpus_key": _KEY, "name": _NAME, "state": record({"request": record(_REQUEST)}, ["request"])},
     ["corpus_key", "name"],
     json_columns=["state"],
 )
@@ -277,7 +280,7 @@ THEMES = BundleFile(
     "themes",
     "themes",
     "Each theme. A fingerprint stands for the vectors of a discovered one",
-    {"name": _NAME, "definition": record(_THEME)},
+    {"name": _NAME, "definition": record(_THEME, ["accepted"])},
     ["lower(name)"],
     json_columns=["definition"],
 )

@@ -72,6 +72,12 @@ def done_keys(store: Store, coder: str | None = None) -> set[int]:
     return set(store.column("SELECT post_key FROM posts_done WHERE coder = ?", [known_coder(store, coder)]))
 
 
+def visible_done_keys(store: Store, coder: str | None = None) -> set[int]:
+    """Of one coder, or else of all whose work is in view."""
+    whose = f"coder = {literal(known_coder(store, coder))}" if coder else "true"
+    return set(store.column(f"SELECT post_key FROM posts_done WHERE {visible_work(store)} AND {whose}"))
+
+
 def _setting(store: Store, name: str) -> str:
     return str(store.value("SELECT value FROM team_settings WHERE name = ?", [name]) or "")
 

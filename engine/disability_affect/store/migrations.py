@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from disability_affect.store import format_2
+from disability_affect.domain.themes import starter_themes
+from disability_affect.store import format_2, format_3
 from disability_affect.store.database import Store
 from disability_affect.store.format_1 import FIRST_FORMAT
+from disability_affect.store.themes import save_starter_themes
 from disability_affect.version import __version__
 
 
@@ -18,6 +20,7 @@ class Migration(NamedTuple):
 MIGRATIONS = (
     Migration("first-format", lambda store: store.rows(FIRST_FORMAT)),
     Migration("comparisons-and-named-undo", format_2.to_format_2, format_2.CHANGED_TABLES),
+    Migration("own-starter-themes", format_3.to_format_3),
 )
 
 # This table marks a DuckDB file as a study. Its highest version is the file's format version.
@@ -31,3 +34,5 @@ def migrate(store: Store, from_version: int) -> None:
         for version, migration in enumerate(MIGRATIONS[from_version:], start=from_version + 1):
             migration.apply(store)
             store.rows(f"INSERT INTO {FORMAT_TABLE} VALUES (?, ?, ?)", [version, migration.name, __version__])
+        if not from_version:
+            save_starter_themes(store, starter_themes())

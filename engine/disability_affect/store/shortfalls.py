@@ -24,9 +24,8 @@ def shortfalls_of(store: Store, selection: Selection) -> Shortfalls:
         opening_only[scorer] = store.value(
             f"SELECT count(*) FROM {posts} SEMI JOIN {cut} USING (post_key)", parameters
         )
-    return Shortfalls(
-        cut_off, opening_only, single_prompt, not_english(store, [selection])[selection.corpus.name]
-    )
+    other_languages = not_english(store, [selection])[selection.corpus.name]
+    return Shortfalls(count_matches(store, selection), cut_off, opening_only, single_prompt, other_languages)
 
 
 def not_english(store: Store, pool: Pool) -> dict[str, int]:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Record
-from disability_affect.domain.text import one_line
+from disability_affect.domain.text import MASK, one_line
 from disability_affect.domain.themes import Theme, starter_themes
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store
@@ -16,15 +16,36 @@ from disability_affect.store.undo import delete_rows, insert_rows, undoable
 
 @until_posts_change
 def all_themes(store: Store) -> list[Theme]:
-    """Hidden ones too. The starter themes come first."""
-    themes = {theme.name.lower(): theme for theme in starter_themes()}
-    for name, definition in store.rows("SELECT name, definition FROM themes ORDER BY lower(name)"):
-        values: Record = {
-            key: tuple(value) if isinstance(value, list) else value
-            for key, value in json.loads(definition).items()
-        }
-        themes[name.lower()] = Theme(name, **values)
-    return list(themes.values())
+    """Hidden ones too. Those with the name of a starter theme come first."""
+    themes = {
+        name.lower(): _stored_theme(name, definition)
+        for table in ("starter_themes", "themes")
+        for name, definition in store.rows(f"SELECT name, definition FROM {table}")
+    }
+    starters = [theme.name for theme in starter_themes() if theme.name in themes]
+    return [themes[name] for name in dict.fromkeys([*starters, *sorted(themes)])]
+
+
+def _stored_theme(name: str, definition: str) -> Theme:
+    values: Record = {
+        key: tuple(value) if isinstance(value, list) else value
+        for key, value in json.loads(definition).items()
+    }
+    if values["made_from"] == "discovery" and "accepted" not in values:
+        # Format 2 did not record it. A name that discovery gave is made of the theme's terms and a number.
+        own_words = set(name.split()) - {*values["words"], "unnamed"}
+        values["accepted"] = MASK not in name and not all(word.isdigit() for word in own_words)
+    return Theme(name, **values)
+
+
+def _as_row(theme: Theme) -> Record:
+    definition = asdict(theme)
+    return {"name": definition.pop("name"), "definition": json.dumps(definition)}
+
+
+def save_starter_themes(store: Store, themes: Sequence[Theme]) -> None:
+    store.rows("DELETE FROM starter_themes")
+    store.insert("starter_themes", list(map(_as_row, themes)))
 
 
 def read_themes(store: Store) -> list[Theme]:
@@ -47,16 +68,12 @@ def find_theme(store: Store, name: str) -> Theme:
 
 def save_themes(store: Store, step: str, saved: Sequence[Theme], removed: Sequence[Theme] = ()) -> None:
     """One step to undo. Each saved theme replaces the one of its name."""
-    starters = {theme.name.lower() for theme in starter_themes()} - {theme.name.lower() for theme in saved}
+    starters = set(store.column("SELECT name FROM starter_themes")) - {theme.name.lower() for theme in saved}
     saved = [*saved, *(Theme(theme.name, hidden=True) for theme in removed if theme.name.lower() in starters)]
     with undoable(store, step, coding_only=False):
         for theme in (*removed, *saved):
             delete_rows(store, "themes", "lower(name) = lower(?)", [theme.name])
-        for theme in saved:
-            definition = asdict(theme)
-            insert_rows(
-                store, "themes", [{"name": definition.pop("name"), "definition": json.dumps(definition)}]
-            )
+        insert_rows(store, "themes", list(map(_as_row, saved)))
 
 
 def judge_hit(store: Store, theme: Theme, post: Post, fits: bool) -> None:

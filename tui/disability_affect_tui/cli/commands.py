@@ -50,7 +50,7 @@ def _commands_by_job() -> dict[str, list[Callable[..., None]]]:
             *(generating.generate, generating.runs, generating.set_aside, generating.overrule),
             *(generating.models, generating.template),
         ],
-        "Score and compare": [corpora.score, reading.posts, reading.summary, *results_of],
+        "Score and compare": [next(results_of), reading.summary, corpora.score, reading.posts, *results_of],
         "Work with themes": [theming.theme, theming.import_themes, theming.mark_theme, theming.judge],
         "Code passages": [
             *(excerpting.mark, excerpting.mark_hits, excerpting.excerpts, excerpting.edit_excerpt),

@@ -1,6 +1,5 @@
 """Commands for qualitative coding."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from disability_affect.api.result import Result
@@ -189,10 +188,7 @@ def reading_list(
 def codes(context: StudyContext, scope: Scope, coder: OnlyCoder = None, format: TextOrJson = "text") -> None:
     """Print the codebook, with each code's excerpts by corpus."""
     with context.obj.to_read() as study:
-        table = study.coding.code_table(
-            study.coding.chosen_excerpts(scope, coder=coder)[0],
-            replace(scope, filter=study.reading.checked_filter(scope.filter)),
-        )
+        table = study.coding.code_table(scope, coder)
     print_result(Result([table], table.records), format)
 
 

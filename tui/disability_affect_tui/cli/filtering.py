@@ -22,7 +22,7 @@ _LISTS = {
     "theme": "Such as pain. `themes` lists them.",
     "search": "Text that the post contains, in any letter case.",
     "reading": "listed (on the reading list), unread or read.",
-    "reference": "The real posts that the others are measured against. Default: the study's own choice.",
+    "reference": "The real posts that the others are measured against, or all. Default: the study's own choice.",
 }
 _TEXTS = {
     "depression_scorer": "Default: deproberta for the corpora that have it, and depression-light separately.",

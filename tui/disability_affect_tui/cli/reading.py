@@ -7,23 +7,23 @@ from typing import Annotated, Literal
 from disability_affect.domain.bundles import HOW_TEXTS_RETURN
 from disability_affect.domain.comparison import Scope, under_best_scorers
 from disability_affect.domain.distress import CONTENT_NOTE
-from disability_affect.domain.text import count_of, printable
+from disability_affect.domain.text import count_of
 from disability_affect.present.notes import (
+    comparison_in_words,
     estimate_notes,
     few_in_words,
-    fuller_in_words,
     not_filtered_note,
-    reference_note,
     summary_notes,
     why_not_applied,
 )
+from disability_affect.present.speech import spoken
 from disability_affect.present.summaries import post_as_text, summaries_as_text, summaries_in_sentences
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.cli.filtering import comparison_for
 from disability_affect_tui.cli.options import StudyContext, TextOrJson
 from disability_affect_tui.cli.parameters import option
 from disability_affect_tui.shared.headline import headline
-from disability_affect_tui.shared.terminal import manner, note
+from disability_affect_tui.shared.terminal import manner, note, worded
 
 
 def posts(
@@ -72,16 +72,12 @@ def summary(context: StudyContext, scope: Scope, format: TextOrJson = "text") ->
         note(not_filtered_note(item.selection) if records else "")
         if facet := item.selection.facet_to_widen(item.n):
             note(f"{few_in_words(item.selection, item.n)} Leave out --{facet} to widen the filter.")
-    for side in filter(None, thin):
-        if side.fuller:
-            note(
-                f"{fuller_in_words(side)} under this filter. --reference {side.fuller.name} compares with those."
-            )
-        elif side.can_collect:
-            note("`collect` downloads more real posts.")
+    if any(side and side.can_collect and not side.fuller for side in thin):
+        note("`collect` downloads more real posts.")
     if records:
+        note(comparison_in_words(comparison))
         print(json.dumps(records, indent=2))
     elif summaries:
-        sentences = f"{printable(opening)}\n{summaries_in_sentences(summaries, True)}"
+        sentences = f"{spoken(worded(opening))}\n{summaries_in_sentences(summaries, True)}"
         print(sentences if manner.plain else summaries_as_text(summaries))
-        print(reference_note(comparison))
+        print(worded(comparison_in_words(comparison)))

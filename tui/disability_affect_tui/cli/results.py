@@ -2,8 +2,9 @@
 
 import inspect
 import json
+import shutil
+import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -24,6 +25,7 @@ from disability_affect_tui.cli.parameters import keyword, switch, with_parameter
 from disability_affect_tui.shared.terminal import manner, note, shown_job, with_consent, worded
 from disability_affect_tui.shared.wording import flag
 
+_WIDEST_PROSE = 110
 _TYPES: dict[str, type] = {"count": int, "flag": bool}
 _METAVARS = {"corpora": "CORPUS[,CORPUS]", "corpus": "CORPUS", "count": "N"}
 
@@ -58,9 +60,9 @@ def print_result(result: Result, format: TextOrJson) -> None:
         for table in without_repeated_notes(result.tables)
         for part in text_tables(table, drawing=not manner.plain)
     )
-    lay_out = table_in_sentences if manner.plain else as_text
-    tables = (replace(table, note=worded(table.note)) for table in parts)
-    print("\n\n".join(map(lay_out, tables)))
+    prose_width = min(_WIDEST_PROSE, shutil.get_terminal_size().columns - 1) if sys.stdout.isatty() else None
+    lay_out = table_in_sentences if manner.plain else partial(as_text, prose_width=prose_width)
+    print("\n\n".join(lay_out(table.worded(worded)) for table in parts))
 
 
 def report(

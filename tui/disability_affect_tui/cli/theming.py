@@ -17,7 +17,7 @@ from disability_affect_tui.cli.filtering import comparison_for
 from disability_affect_tui.cli.options import StudyContext, TextOrJson, Yes
 from disability_affect_tui.cli.parameters import argument, option, switch
 from disability_affect_tui.shared.study_file import StudyFile
-from disability_affect_tui.shared.tasks import save_with_preview
+from disability_affect_tui.shared.tasks import confirm_after_reading, save_with_preview
 from disability_affect_tui.shared.terminal import confirm, note
 
 Name = Annotated[str, argument("The theme's name.")]
@@ -40,21 +40,27 @@ def theme(
     description: str | None = None,
     rename: Annotated[str | None, option(metavar="NAME")] = None,
     merge_into: Annotated[str | None, option(metavar="NAME")] = None,
+    accept: Annotated[bool, switch("--accept", "Let a discovered theme into the findings.")] = False,
     discard: Annotated[bool, switch("--discard", "Take it out of the study.")] = False,
     dry_run: DryRun = False,
     yes: Yes = False,
 ) -> None:
-    """Add, change, merge or discard a theme. Without options, show its typical sentences."""
+    """Add, change, accept, merge or discard a theme. Without options, show its typical sentences."""
     edits = any(part is not None for part in (words, exceptions, example, from_code, description, rename))
-    if sum([discard, merge_into is not None, edits]) > 1 or (dry_run and not edits):
+    if sum([accept, discard, merge_into is not None, edits]) > 1 or (dry_run and not edits):
         raise UsageError(
-            "--discard and --merge-into each take no other option, and --dry-run goes with a change of words."
+            "--accept, --discard and --merge-into each take no other option, and --dry-run goes with a change of words."
         )
-    if not (edits or discard or merge_into):
+    if not (edits or accept or discard or merge_into):
         _show(context.obj, scope, name)
         return
     with context.obj.to_read() if dry_run else context.obj.to_fill() as study:
-        if discard:
+        if accept:
+            found = study.themes.find_theme(name)
+            if found.is_suggestion:
+                confirm_after_reading(study, found, comparison_for(study, scope).selections, found.name, yes)
+            study.themes.accept_theme(found)
+        elif discard:
             study.themes.discard_theme(study.themes.find_theme(name))
         elif merge_into:
             study.themes.merge_theme(study.themes.find_theme(name), study.themes.find_theme(merge_into))

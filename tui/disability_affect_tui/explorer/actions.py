@@ -80,6 +80,7 @@ ACTIONS = (
     Action("selecting", "left", "move_end('word', -1)", "Drop the last word", "-word"),
     Action("selecting", "comma,shift+left", "move_start(-1)", "Add a word at the start", "start earlier"),
     Action("selecting", "full_stop,shift+right", "move_start(1)", "Drop the first word", "start later"),
+    _analysis("summary", "F", "findings", "Read the findings for each disability", "findings"),
     Action(
         "summary", "c", "toggle_controls", "Show or hide the controls: posts without a disability", "controls"
     ),
@@ -125,6 +126,7 @@ ACTIONS = (
     Action("themes", "enter", "open", "Read the theme's posts side by side", "read"),
     Action("themes", "m", "code", "Code the theme's hits, or a sample of them", "make a code"),
     Action("themes", "e", "edit", "Edit or rename the theme", "edit"),
+    Action("themes", "y", "accept", "Accept a discovered theme, after reading its sentences"),
     Action("themes", "n", "new", "Add a theme, from words, examples or a code", "new"),
     Action("themes", "d", "discover", "Discover themes without being told any", "discover"),
     Action("themes", "v", "judge", "Judge a random sample of the theme's hits", "judge"),

@@ -129,7 +129,7 @@ class GeneralActions(ExplorerBase):
         chosen = {"Corpora": ", ".join(item["corpus"] for item in real if item["reference"])}
         note = (
             "The others are measured against these real posts. Several, with commas between them, are pooled. "
-            f"Choose from: {', '.join(item['corpus'] for item in real) or 'none yet'}."
+            f"Choose from: {', '.join(item['corpus'] for item in real) or 'none yet'}. Or type all."
         )
         screens.small_form.SmallForm("The reference", chosen, note, "Save", save).open()
 

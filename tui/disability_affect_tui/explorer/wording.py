@@ -17,6 +17,9 @@ _KEYS = {
     "backup": ("B", "app"),
     "mark": ("m", "compare"),
     "coder": ("T", "app"),
+    "findings": ("F", "summary"),
+    "theme": ("y", "themes"),
+    "themes": ("6", "app"),
     "export_codings": ("T", "app"),
     "import_codings": ("T", "app"),
     "names": ("N", "app"),
@@ -28,12 +31,15 @@ _KEYS = {
 def for_the_explorer(message: str) -> str:
     in_data = f"that file to the key {key('o', 'data')} in Data"
     message = message.replace("that file to `import_paper`", in_data)
+    message = message.replace("With `reference` all", f"With all as the reference, which {key('R')} sets")
     return reworded(without_overwriting(message), _field, _key)
 
 
 def _field(argument: str) -> str:
     if argument == "study_path":
         return flag(argument)
+    if argument == "all":
+        return "The key a"
     return f"“{_FIELDS.get(argument) or argument.replace('_', ' ').capitalize()}”"
 
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Excerpt
-from disability_affect.domain.results import Estimate
+from disability_affect.domain.results import Estimate, Record
 from disability_affect.domain.text import count_of, listed, one_line
 from disability_affect.present.coding import undone
 from disability_affect.present.numbers import estimate_in_words
 from disability_affect_tui.plain.arguments import chosen_sentences
 from disability_affect_tui.plain.dialogue import Interrupted, Withdrawn, ask, ask_for_memo, choose, say
-from disability_affect_tui.plain.excerpts import all_excerpts, in_words, numbered
+from disability_affect_tui.plain.excerpts import in_words, numbered
 from disability_affect_tui.plain.reading import ask_for_sentences
 from disability_affect_tui.plain.state import PlainState
 
@@ -82,25 +82,24 @@ def _own_excerpt(state: PlainState, typed: str) -> tuple[Excerpt, str]:
 
 
 def codes(state: PlainState, typed: str) -> None:
-    records = state.study.coding.code_table(all_excerpts(state), Scope()).records
+    records = state.study.coding.code_table(Scope()).records
     say(
         ""
         if records
         else "There are no codes yet. Type mark to make one, or run import-codes for a starter set."
     )
     for record in records:
-        used = [
-            f"{count_of(own['excerpts'], 'excerpt')} in {name}"
-            + (
-                f", which is {estimate_in_words(Estimate(**own['share']))} of its posts"
-                if own["share"]
-                else ""
-            )
-            for name, own in record["corpora"].items()
-            if own["excerpts"]
-        ]
+        used = [_use_in_words(name, own) for name, own in record["corpora"].items() if own["excerpts"]]
         parent = f", under {record['parent']}" if record["parent"] else ""
         say(f"{record['code']}{parent}: {listed(used) or 'not used'}.")
+
+
+def _use_in_words(corpus: str, counts: Record) -> str:
+    use = f"{count_of(counts['excerpts'], 'excerpt')} in {corpus}"
+    if not counts["share"]:
+        return use
+    posts = count_of(counts["n"], "coded post" if counts["out_of"] == "coded posts" else "post")
+    return f"{use}, which is {estimate_in_words(Estimate(**counts['share']))} of {posts}"
 
 
 def undo(state: PlainState, typed: str) -> None:

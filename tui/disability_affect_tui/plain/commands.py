@@ -97,6 +97,12 @@ TOPICS = {
     ],
     "analysis": [
         Command(
+            "findings",
+            "",
+            "Hear what each model leaves out and adds, for each disability. Add full for every figure",
+            results.findings,
+        ),
+        Command(
             "summary",
             "",
             "Hear the finding, and then each corpus's results. Add full for the intervals",

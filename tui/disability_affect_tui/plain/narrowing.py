@@ -6,6 +6,7 @@ from dataclasses import replace
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Filter, Sort
 from disability_affect.domain.paper_measures import DEPRESSION
+from disability_affect.domain.results import ALL
 from disability_affect.domain.text import count_of, listed
 from disability_affect.present.collecting import caveat_in_words
 from disability_affect.present.notes import (
@@ -132,10 +133,11 @@ def depression_scorer(state: PlainState, typed: str) -> None:
 
 
 def reference(state: PlainState, typed: str) -> None:
-    real = {item.name: item.name for item in state.corpora() if item.kind == "real"}
+    real = {item.name: item.name for item in state.corpora() if item.kind == "real"} | {ALL: ALL}
     names = [choose("corpus of real posts", real, name.strip()) for name in typed.split(",")]
     state.study.set_reference(*names)
-    say(f"The reference is {listed(names)}.", state.once("Type several names with commas to combine them."))
+    chosen = [item["corpus"] for item in state.study.corpora() if item["reference"]]
+    say(f"The reference is {listed(chosen)}.", state.once("Type several names with commas to combine them."))
 
 
 def _sorts(state: PlainState) -> dict[str, str]:

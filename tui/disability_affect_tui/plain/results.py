@@ -1,17 +1,16 @@
 """Summaries, words and the deeper results, as sentences."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 
 from disability_affect.api.catalogue import analyses
 from disability_affect.api.result import Result
 from disability_affect.domain.distress import FOLDED
-from disability_affect.domain.findings import MOST_IN_CONTEXT
 from disability_affect.domain.measures import figures_by_name
 from disability_affect.domain.paper_measures import EMOTIONS
 from disability_affect.domain.results import PROMPTS_ARE_THE_UNIT, Analysis
 from disability_affect.domain.text import count_of
+from disability_affect.domain.view_results import MOST_IN_CONTEXT
 from disability_affect.present.cells import text_tables
 from disability_affect.present.notes import (
     estimate_notes,
@@ -29,19 +28,24 @@ from disability_affect_tui.shared.terminal import with_consent, worded
 from disability_affect_tui.shared.typed import unquoted, whole_number
 
 _TERMS_A_SIDE, _HITS_A_SIDE = 10, 5
-_WITH_THEIR_OWN_COMMAND = ("summary", "keywords", "concordance", "why", "closest", "themes")
+_WITH_THEIR_OWN_COMMAND = ("findings", "summary", "keywords", "concordance", "why", "closest", "themes")
+
+
+def findings(state: PlainState, typed: str) -> None:
+    _say_result(state, analyses()["findings"], {"all": state.verbosity(typed) == "full"})
 
 
 def summary(state: PlainState, typed: str) -> None:
     full = state.verbosity(typed) == "full"
     comparison = state.study.reading.with_shortfalls(state.view.comparison(state.study))
     summaries = list(map(state.study.reading.summarise, comparison.selections))
-    say(headline(state.study, state.view.result_scope(state.study)))
+    say(spoken(worded(headline(state.study, state.view.result_scope(state.study)))))
     say(summaries_in_sentences(summaries, intervals=full))
     say(
         *estimate_notes(comparison),
         *(state.once(worded(note)) for note in summary_notes(comparison)),
         reference_note(comparison),
+        state.once("Type findings to hear the whole answer, for each disability."),
     )
     say(state.once(PROMPTS_ARE_THE_UNIT if full else "Type summary full for the 95% intervals."))
 
@@ -118,8 +122,7 @@ def _say_result(state: PlainState, analysis: Analysis, given: Mapping[str, objec
 
     def work() -> None:
         for table in without_repeated_notes(analyse().tables):
-            # Only the notes are the program's own words. A cell may quote a post.
-            say(*(table_in_sentences(replace(part, note=worded(part.note))) for part in text_tables(table)))
+            say(*(table_in_sentences(part.worded(worded)) for part in text_tables(table)))
 
     if analysis.writes:  # it first scores or embeds the posts, which may take long
         run_job(state, f"The analysis “{analysis.title}”", work)

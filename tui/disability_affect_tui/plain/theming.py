@@ -15,12 +15,12 @@ from disability_affect.domain.text import count_of, listed
 from disability_affect.domain.themes import Hit, Theme, ThemeDraft
 from disability_affect.present.numbers import estimate_in_words, percent
 from disability_affect.present.speech import spoken
-from disability_affect.present.themes import theme_in_words
+from disability_affect.present.themes import name_with_standing, theme_in_words
 from disability_affect_tui.plain.dialogue import Withdrawn, ask, choose, say
 from disability_affect_tui.plain.narrowing import show
 from disability_affect_tui.plain.state import PlainState
 from disability_affect_tui.plain.waiting import require_no_job, run_job
-from disability_affect_tui.shared.tasks import save_with_preview
+from disability_affect_tui.shared.tasks import confirm_after_reading, save_with_preview
 from disability_affect_tui.shared.terminal import agrees, shown_job, with_consent, worded
 from disability_affect_tui.shared.typed import whole_number
 
@@ -36,10 +36,14 @@ def themes(state: PlainState, typed: str) -> None:
     for direction, group in groupby(table.rows, itemgetter("direction")):
         rows = list(group)
         if not full and direction not in ("left out", "added"):
-            say(f"{direction.capitalize()}: {listed([row['theme'] for row in rows])}.")
+            say(f"{direction.capitalize()}: {listed(list(map(name_with_standing, rows)))}.")
             continue
-        say(f"{direction.capitalize()}:", *(f"{row['theme']}: {spoken(_shares(row, full))}." for row in rows))
+        say(
+            f"{direction.capitalize()}:",
+            *(f"{name_with_standing(row)}: {spoken(_shares(row, full))}." for row in rows),
+        )
     say(*(state.once(worded(note)) for note in table.basis))
+    say(state.once("These gaps would hold for other prompts too. Type findings for all that is clear."))
     say(state.once("Type theme and a name to read, code or edit one."))
 
 
@@ -83,6 +87,7 @@ def theme(state: PlainState, typed: str) -> None:
         "sentences that are typical of it": _sentences,
         "code the sentences that match it": _code,
         "judge a sample of its matches": _judge,
+        **({"accept it into the findings": _accept} if chosen.is_suggestion else {}),
         "edit or rename": _edit,
         "merge into another": _merge,
         "discard": _discard,
@@ -170,6 +175,12 @@ def _edit(state: PlainState, theme: Theme | None) -> None:
             else ""
         )
     )
+
+
+def _accept(state: PlainState, theme: Theme) -> None:
+    confirm_after_reading(state.study, theme, _sides(state), theme.name)
+    state.study.themes.accept_theme(theme)
+    say("Accepted. Type undo to take that back.")
 
 
 def _merge(state: PlainState, theme: Theme) -> None:

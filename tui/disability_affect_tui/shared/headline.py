@@ -1,16 +1,32 @@
-"""The one sentence that leads a spoken summary."""
+"""The answer that leads a summary."""
+
+from collections.abc import Sequence
+from itertools import takewhile
 
 from disability_affect.api.study import Study
 from disability_affect.domain.comparison import Scope
-from disability_affect.present.finding import finding
+from disability_affect.domain.results import Line
 from disability_affect.runtime.jobs import Job
 
 
-def headline(study: Study, scope: Scope) -> str:
-    """It rests on the same corrected tests as the report's finding."""
+def first_answer(study: Study, scope: Scope, job: Job) -> Sequence[Line]:
+    """The first part of `findings`, from its lead on."""
     comparison = study.reading.compare(scope)
     if any(item.corpus.kind == "sample" for item in comparison.selections):
-        return "The built-in sample is model-written, so this is no finding about real people's posts."
-    if not comparison.reference or all(item.corpus.side == "real" for item in comparison.others):
-        return "A finding needs both real and generated posts, and one of the two is missing here."
-    return finding(study.results.run("difference", scope, Job(), {}).tables[0].rows, [], [])[0]
+        return [
+            Line(
+                "text",
+                "The built-in sample is model-written, so this is no finding about real people's posts.",
+            )
+        ]
+    if not comparison.models or not study.reading.compare(scope, needs_reference=True).reference:
+        return [
+            Line("text", "A finding needs both real and generated posts, and one of the two is missing here.")
+        ]
+    (table,) = study.results.run("findings", scope, job, {}, quick=True).tables
+    lines = table.answer[1:] if table.answer[0].role == "heading" else table.answer
+    return list(takewhile(lambda line: line.role != "heading", lines))
+
+
+def headline(study: Study, scope: Scope) -> str:
+    return first_answer(study, scope, Job())[0].text

@@ -8,11 +8,12 @@ from disability_affect.api.catalogue import paper_download
 from disability_affect.api.generation import GenerationOptions, TemperatureRefused
 from disability_affect.api.study import Study
 from disability_affect.domain.collecting import ArchiveRequest, Collected, named_sets
+from disability_affect.domain.distress import FOLDED, Folds
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.import_options import ImportOptions
 from disability_affect.domain.text import printable
-from disability_affect.domain.themes import ThemeDraft
+from disability_affect.domain.themes import Theme, ThemeDraft
 from disability_affect.present.collecting import (
     collected_in_words,
     failures_in_words,
@@ -22,6 +23,7 @@ from disability_affect.present.collecting import (
 from disability_affect.present.curation import file_report_in_words, paper_imported, scored_in_words
 from disability_affect.present.runs import preview_in_words, run_outcome
 from disability_affect.present.themes import forms_in_words, theme_in_words
+from disability_affect_tui.shared.settings import load_settings
 from disability_affect_tui.shared.study_file import StudyFile
 from disability_affect_tui.shared.terminal import (
     agrees,
@@ -33,6 +35,8 @@ from disability_affect_tui.shared.terminal import (
     with_consent,
     worded,
 )
+
+_SENTENCES_TO_READ = 3  # of each corpus
 
 
 def load_paper(file: StudyFile, source: Path | None, score: bool = True) -> None:
@@ -144,5 +148,18 @@ def save_with_preview(
     if has_new_words:
         note(forms_in_words(study.themes.theme_forms(theme, selections)))
         confirm("Save?", yes)
+    elif old and old.is_suggestion and theme.accepted:
+        confirm_after_reading(study, old, selections, theme.name, yes)
     study.themes.save_theme(theme, old)
     return True
+
+
+def confirm_after_reading(
+    study: Study, theme: Theme, selections: Sequence[Selection], name: str, yes: bool = False
+) -> None:
+    """A finding will speak of the theme by this name, so its sentences come first."""
+    folds = Folds(load_settings().fold)
+    for selection in (item for item in selections if not item.corpus.control):
+        for hit in study.themes.typical_hits(theme, selection, _SENTENCES_TO_READ):
+            note(f"{hit.post.id}: {FOLDED if folds.hides(hit.post) else hit.quote}")
+    confirm(f"Are these sentences about “{name}”?", yes)

@@ -7,11 +7,15 @@ from disability_affect.present.mentions import reworded
 _FLAGS = {"overwrite": "--force", "study_path": "--db", "coder_name": "--coder", "replacing": "--replace"}
 _PLAIN_COMMANDS = {
     "import_paper": "load",
-    **{name: name for name in ("bundle", "coder", "codes", "collect", "excerpts", "names", "mark", "score")},
+    **{
+        name: name
+        for name in "bundle coder codes collect excerpts findings mark names score theme themes".split()
+    },
 }
 # Plain mode does these with a command, or not at all once it has started.
 _PLAIN_ARGUMENTS = {
     "again": "discover",
+    "all": "Typing findings full",
     "coder_name": "coder",
     "reference": "reference",
     "study_path": "--db when you start the program",

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from disability_affect.domain.filters import Selection
-from disability_affect.domain.findings import Closest
 from disability_affect.domain.records import Post
+from disability_affect.domain.view_results import Closest
 from disability_affect.present.cells import TextTable, text_table
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.background import read_in_background

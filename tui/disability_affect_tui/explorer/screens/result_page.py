@@ -1,7 +1,6 @@
 """Result tables, worked out off the UI thread."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import ScrollableContainer
@@ -23,6 +22,7 @@ from disability_affect_tui.explorer.screens.dialog import Dialog
 from disability_affect_tui.explorer.screens.small_form import SmallForm
 from disability_affect_tui.explorer.wording import for_the_explorer
 from disability_affect_tui.shared.typed import whole_number
+from disability_affect_tui.shared.view import View
 
 _WIDEST = 132
 
@@ -66,16 +66,33 @@ class ResultPage(Dialog[None]):
 
     def _draw(self) -> None:
         width = min(self.app.size.width, _WIDEST) - 6
-        styles = {"title": "bold $text-accent", "heading": "bold", "row": "", "note": MUTED}
+        styles = {"title": "bold $text-accent", "heading": "bold", "lead": "bold", "row": "", "note": MUTED}
         blocks = []
         for table in (
             part
             for result in without_repeated_notes(self._tables)
             for part in text_tables(result, drawing=True)
         ):
-            lines = text_lines(replace(table, note=for_the_explorer(table.note)), width)
+            lines = text_lines(table.worded(for_the_explorer), width)
             blocks.append(Content("\n").join(plain(line, styles[role]) for role, line in lines))
         self.text.update(Content("\n\n").join(blocks))
+
+
+class FindingsPage(ResultPage):
+    BINDINGS = fixed_keys({"a": "toggle_all"})
+
+    def __init__(self, view: View) -> None:
+        super().__init__("Findings", self._findings, "a all figures · ")
+        self._view, self._shows_all = view, False
+
+    def _findings(self, job: Job) -> Iterable[ResultTable]:
+        return self._view.analysed(
+            self.study, analyses()["findings"], job, 0, {"all": self._shows_all}
+        ).tables
+
+    def action_toggle_all(self) -> None:
+        self._shows_all = not self._shows_all
+        self.run_worker(self._load(), group="load")
 
 
 def open_analysis(explorer: ExplorerBase, name: str, side: int, post: Post | None) -> None:
@@ -87,7 +104,7 @@ def open_analysis(explorer: ExplorerBase, name: str, side: int, post: Post | Non
 
     def show(_: object = None) -> None:
         page = ResultPage(analysis.title, lambda job: view.analysed(study, analysis, job, side, given).tables)
-        explorer.push_screen(page)
+        explorer.push_screen(FindingsPage(view) if name == "findings" else page)
 
     def read_form(*typed: str) -> str:
         for item, text in zip(asked, typed, strict=True):

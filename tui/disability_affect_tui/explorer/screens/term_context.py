@@ -9,8 +9,8 @@ from textual.widgets import OptionList, Static
 
 from disability_affect.domain.distress import FOLDED
 from disability_affect.domain.filters import Selection
-from disability_affect.domain.findings import MOST_IN_CONTEXT, InContext
 from disability_affect.domain.text import count_of
+from disability_affect.domain.view_results import MOST_IN_CONTEXT, InContext
 from disability_affect_tui.explorer.background import query
 from disability_affect_tui.explorer.parts import MUTED, plain
 from disability_affect_tui.explorer.screens.dialog import Dialog

@@ -29,7 +29,7 @@ from disability_affect_tui.shared.bookmarks import Bookmark
 from disability_affect_tui.shared.view import Place
 
 if TYPE_CHECKING:
-    from disability_affect.domain.findings import Headline
+    from disability_affect.domain.view_results import Headline
 
 _REACH, _LIST_REACH = 25, 400
 _NARROWEST_FOR_TWO, _LOWEST_FOR_A_STACK = 100, 36

@@ -123,11 +123,10 @@ class ExcerptsTab(ExplorerTab):
         self.app.push_screen(screens.codebook.Codebook())
 
     def action_code_table(self) -> None:
-        study, excerpts, scope = self.study, self.excerpts, self.view.scope
-        page = screens.result_page.ResultPage(
-            "The listed excerpts", lambda _: [study.coding.code_table(excerpts, scope)]
+        study, scope = self.study, self.view.scope
+        self.app.push_screen(
+            screens.result_page.ResultPage("Codes", lambda _: [study.coding.code_table(scope)])
         )
-        self.app.push_screen(page)
 
     def _quote(self, excerpt: Excerpt) -> str:
         return FOLDED if self.explorer.folds.hides(excerpt.post) else excerpt.quote or NO_TEXT

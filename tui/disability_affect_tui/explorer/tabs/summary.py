@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
+from textual.content import Content
 from textual.widgets import Static
 
-from disability_affect.domain.findings import CorpusSummary
 from disability_affect.domain.paper_measures import DEPRESSION, NOT_A_DIAGNOSIS
-from disability_affect.domain.results import PROMPTS_ARE_THE_UNIT
+from disability_affect.domain.results import PROMPTS_ARE_THE_UNIT, Line
+from disability_affect.domain.view_results import CorpusSummary
 from disability_affect.present.coding import report_written
-from disability_affect.present.finding import finding
 from disability_affect.present.notes import (
     estimate_note,
     language_notes,
@@ -23,7 +23,7 @@ from disability_affect.present.notes import (
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import bindings
-from disability_affect_tui.explorer.background import query
+from disability_affect_tui.explorer.background import query, read_in_background
 from disability_affect_tui.explorer.job_queue import QueuedJob
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.parts import plain, update
@@ -31,6 +31,7 @@ from disability_affect_tui.explorer.tabs.tab import ExplorerTab
 from disability_affect_tui.explorer.widgets.post_pane import how_to_clear, offer_of_more
 from disability_affect_tui.explorer.widgets.summary_chart import SummaryChart
 from disability_affect_tui.explorer.wording import for_the_explorer
+from disability_affect_tui.shared.headline import first_answer
 from disability_affect_tui.shared.typed import typed_path
 
 
@@ -99,19 +100,30 @@ class SummaryTab(ExplorerTab):
         limits = [for_the_explorer(note) for note in summary_notes(comparison) if note not in left_out]
         self.footnote.update(plain("\n".join([" ".join(footnote), *unit, *limits])))
         # The stand-ins of the sample are no real posts, so nothing is found about them.
-        if not comparison.others or not any(item.corpus.kind == "real" for item in comparison.reference):
+        if not comparison.models or not any(item.corpus.kind == "real" for item in comparison.reference):
             self._show_finding([])
             return
         if summaries != self._finding_is_of:
-            self._show_finding(["Testing the differences…"])
-        gaps = await query(study, study.results.run, "difference", view.result_scope(study), Job(), {})
-        self._show_finding(finding(gaps.tables[0].rows, [], []))
+            self._show_finding([Line("text", "Testing the differences…")])
+        job = Job()
+        answer = await read_in_background(
+            study, lambda: first_answer(study, view.result_scope(study), job), job
+        )
+        self._show_finding(answer)
         self._finding_is_of = summaries
 
-    def _show_finding(self, sentences: Sequence[str]) -> None:
-        for widget, own in ((self.finding, sentences[:1]), (self.figures, sentences[1:])):
+    def _show_finding(self, answer: Sequence[Line]) -> None:
+        """Its lead above the charts, and the rest below them."""
+        lines = [
+            plain(
+                f"{'- ' if role == 'item' else ''}{for_the_explorer(text)}",
+                "bold" if role == "subheading" else "",
+            )
+            for role, text in answer
+        ]
+        for widget, own in ((self.finding, lines[:1]), (self.figures, lines[1:])):
             widget.display = bool(own)
-            update(widget, plain("\n".join(own)))
+            update(widget, Content("\n").join(own))
 
     def _wait_for_the_search(self) -> None:
         self._show_finding([])

@@ -21,7 +21,7 @@ from disability_affect.domain.themes import Hit, Theme
 from disability_affect.present.collecting import caveat_in_words
 from disability_affect.present.notes import estimate_note, language_notes, not_filtered_note
 from disability_affect.present.numbers import estimate_in_words, percent
-from disability_affect.present.themes import coverage_in_words, theme_in_words
+from disability_affect.present.themes import coverage_in_words, name_with_standing, theme_in_words
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import bindings
@@ -32,7 +32,7 @@ from disability_affect_tui.explorer.tabs.tab import ExplorerTab
 from disability_affect_tui.explorer.themes import colours_of
 from disability_affect_tui.shared.view import Place
 
-_HEADINGS = {"left out": "Left out", "added": "Added"}
+_HEADINGS = {"left out": "Left out", "added": "Added", "no clear gap": "No gap that is clear across prompts"}
 _SENTENCES_SHOWN = 2  # of each side
 _WIDEST_NAME, _NARROWEST, _RATES_WIDTH = 34, 10, 14
 
@@ -115,7 +115,10 @@ class ThemesTab(ExplorerTab):
             self.chart.clear_options()
             return
         chosen, colours = self.chart.highlighted_option, colours_of(self.app)
-        room, longest = self.size.width - _RATES_WIDTH - 4, max(len(row["theme"]) for row in self.rows)
+        room, longest = (
+            self.size.width - _RATES_WIDTH - 4,
+            max(len(name_with_standing(row)) for row in self.rows),
+        )
         names = min(_WIDEST_NAME, longest + 2, max(_NARROWEST, room - 2 * _NARROWEST))
         half = max(_NARROWEST, (room - names) // 2)
         sizes = (max(row[side] for row in self.rows) for side in ("first_n", "second_n"))
@@ -132,7 +135,7 @@ class ThemesTab(ExplorerTab):
                 Option(plain(_HEADINGS.get(direction) or direction.capitalize(), "bold"), disabled=True)
             )
             for row in rows:
-                first, *rest = (f" {line}" for line in folded_to(row["theme"], names - 2))
+                first, *rest = (f" {line}" for line in folded_to(name_with_standing(row), names - 2))
                 name, more = plain(first).truncate(names - 1, pad=True), (plain(f"\n{line}") for line in rest)
                 bars = (
                     _bar(row["first_share"], half, colours.real),
@@ -164,6 +167,9 @@ class ThemesTab(ExplorerTab):
             else ""
         )
         lines = [plain(f"{theme.name}: ", "bold") + plain(f"{figures}.{precision}")]
+        if theme.is_suggestion:
+            cure = f"If its name fits, {key('y', 'themes')} accepts it. {key('e', 'themes')} renames it."
+            lines.append(plain(f"A suggestion, and not yet in the findings. {cure}", MUTED))
         with self.explorer.failures_shown():
             for side in self.sides:
                 for hit in await query(
@@ -204,6 +210,12 @@ class ThemesTab(ExplorerTab):
         if theme := self.chosen:
             hits = await to_thread(self.study.themes.hits_to_judge, theme, self.sides)
             self.app.push_screen(screens.theme_judging.JudgeHits(theme, hits))
+
+    async def action_accept(self) -> None:
+        with self.explorer.failures_shown():
+            if theme := self.chosen:
+                await to_thread(self.study.themes.accept_theme, theme)
+                self.explorer.say(f"{theme.name} is now in the findings. Press {key('u')} to take that back.")
 
     async def action_discard(self) -> None:
         with self.explorer.failures_shown():

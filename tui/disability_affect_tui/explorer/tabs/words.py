@@ -11,8 +11,8 @@ from textual.widgets import OptionList, Static
 from disability_affect.api.study import Study
 from disability_affect.domain.bundles import TextAbsent
 from disability_affect.domain.filters import Selection
-from disability_affect.domain.findings import InContext, Keyword
 from disability_affect.domain.paper_measures import EMOTIONS
+from disability_affect.domain.view_results import InContext, Keyword
 from disability_affect.present.collecting import caveat_in_words
 from disability_affect.present.notes import estimate_note, language_notes, not_filtered_note
 from disability_affect_tui.explorer import screens

@@ -7,10 +7,10 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.geometry import Offset, Region
 
-from disability_affect.domain.findings import CorpusSummary, scorers_among
 from disability_affect.domain.measures import Measure
 from disability_affect.domain.records import Corpus
 from disability_affect.domain.results import Estimate
+from disability_affect.domain.view_results import CorpusSummary, scorers_among
 from disability_affect.present.numbers import ends_in_words, figure_in_words
 from disability_affect_tui.explorer.actions import fixed_keys
 from disability_affect_tui.explorer.parts import MUTED, Part, bar_of, folded_to, plain
