@@ -77,6 +77,7 @@ $(VENV)/.installed: pyproject.toml $(CONSTRAINTS) | $(BIN)/python
 		echo 'This is the light install. It does everything but run local: models, DepRoBERTa and the model that finds names.' && \
 		echo 'To try the full install again, delete $@.'; }
 	@$(COMPILE)
+	@$(BIN)/python -c 'from disability_affect.models.sentences.encoder_files import why_it_cannot_run as why; print(why())'
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml $(CONSTRAINTS) | $(BIN)/python

@@ -54,6 +54,7 @@ ROUTES = {
     "runs": ["5", "l"],
     "write bundle": ["5", "b"],
     "import bundle": ["5", "n"],
+    "restore": ["5", "v"],
     "corpus": CORPUS_MENU,
     "screening": [*CORPUS_MENU, "enter"],
     "review": [*CORPUS_MENU, "down", "down", "enter", "A", "enter"],

@@ -192,3 +192,12 @@ def test_the_questions_in_plain_mode(archive, plain):
     archive.posts = daily(5)
     said = plain("collect", "any subreddit", "deaf", "", "", "2020-01-02", "", "all", "yes", "read")
     assert "added 4 posts to reddit-archive" in said and "Real post, 1 of 4" in said
+
+
+def test_a_busy_archive_is_waited_for_and_the_pages_grow_again(archive, cli):
+    busy = (422, {"data": None, "error": "Timeout. Maybe slow down a bit"}, {"x-ratelimit-reset": "0.05"})
+    archive.posts, archive.script = daily(1000), [*[busy] * 4, None, *[busy] * 12, None, *[busy[:2]] * 4]
+    cli(*COLLECT)
+    times, limits = zip(*((at, int(query["limit"])) for at, query, _ in archive.seen), strict=True)
+    assert len(set(ids(cli))) == 1000 and limits[:6] == (100,) * 6 and limits[-1] == 100
+    assert len(limits) <= 20 + 16 and times[4] - times[0] >= 0.2

@@ -16,11 +16,12 @@ from disability_affect.domain.text import sentence_spans, words_of
 from disability_affect.ingest import archive_client
 from disability_affect.score.registry import declared_measures
 from disability_affect.store import bundle_layout as layout
-from disability_affect.store.absent_texts import sentence_offsets, text_hashes
+from disability_affect.store.absent_texts import sentence_offsets
 from disability_affect.store.bundle_rows import stored_tables
 from disability_affect.store.coders import set_blind, set_done
 from disability_affect.store.excerpts import read_excerpts
 from disability_affect.store.scores import ScorerId, add_scores
+from disability_affect.store.text_hashes import text_hashes
 from mock_sources import mock_archive, submission
 from support import AWKWARD, exploring
 from test_meaning import embedded, posts, topical  # noqa: F401
@@ -181,14 +182,16 @@ def test_a_bundle_and_a_bundle_of_it_give_the_same_figures_and_codings(coded, cl
             return (
                 [(item.post.id, item.start, item.end, item.codes, item.coder) for item in excerpts],
                 list(sentence_offsets(study._store, coded_posts).values()),
-                list(text_hashes(study._store, coded_posts).values()),
+                [own.sha256 for own in text_hashes(study._store, coded_posts).values()],
                 study._store.rows("FROM posts_done"),
             )
 
     cli("code", "access", "--description", "Getting in")
     before = figures(cli, FIGURES), codings()
     assert before[1][1] == [sentence_spans(text) for text in PEOPLE[:2]]
-    assert before[1][2] == [hashlib.sha256(text.encode()).hexdigest() for text in PEOPLE[:2]]
+    assert before[1][2] == [
+        hashlib.sha256(text.replace("Zebulon", "█" * 7).encode()).hexdigest() for text in PEOPLE[:2]
+    ]
     with disability_affect.open(db) as study:
         set_blind(study._store, True)
     for _ in range(2):
@@ -251,10 +254,10 @@ def test_runs_keep_their_design_but_no_server_folder_or_real_example(coded, cli,
     assert (run["base_url"], run["outcomes"], run["conditions"]) == (
         None,
         runs[0]["outcomes"],
-        runs[0]["conditions"],
+        ["paper", "prompt-1"],
     )
     assert "came in a bundle" in " ".join(after[0].pop("notes")) and before[0].pop("notes")
-    assert after == before
+    assert json.dumps(after) == json.dumps(before).replace(runs[0]["conditions"][1], "prompt-1")
 
 
 @pytest.mark.slow

@@ -17,9 +17,9 @@ from pyrefiqda.refiproject import RefiProject
 
 from disability_affect.domain.contact_details import identifiers
 from disability_affect.domain.lazy_posts import LazyPosts
-from disability_affect.domain.masking import MaskChoices, hidden, masked_post
+from disability_affect.domain.masking import MaskChoices, masked_post
 from disability_affect.domain.records import Code, Corpus, Excerpt, Post
-from disability_affect.domain.text import MASK
+from disability_affect.domain.text import MASK, hidden
 from disability_affect.export import qdpx_format
 from disability_affect.export.contents import ExportContents
 from disability_affect.export.fields import excerpt_record

@@ -112,7 +112,8 @@ def test_room_for_reasoning(model, effort, room, ask, server):
     [
         ("gemini-3.8-flash", None, [], 8192),
         ("gemini-3.8-flash", "high", ["HIGH"], 24576),
-        ("gemini-3.8-flash", "none", ["MINIMAL"], 1024),
+        ("gemini-3.8-flash", "none", ["LOW"], 4096),
+        ("gemini-3.5-flash", "none", ["MINIMAL"], 1024),
         ("gemini-2.5-flash", "low", [4096], 4096),
         ("gemini-2.5-flash", "none", [0], 0),
         ("gemini-2.0-flash", None, [], 0),

@@ -163,7 +163,7 @@ def test_codings_travel_without_text_and_arrive_once(db, cli, tmp_path):
     assert (once := marked(db)) == [
         ("forum/2", start, start + 8, ["barrier", "barriers"], "ask █████████", "Ben")
     ]
-    assert "has all of it already" in cli("import-codings", "ben.json").out and marked(db) == once
+    assert "Nothing else is new" in cli("import-codings", "ben.json").out and marked(db) == once
     assert "Ben: 1 excerpt, and 1 post marked as done" in cli("coder").out
     cli("undo")
     assert "No excerpt" in cli("excerpts").err
@@ -191,7 +191,7 @@ def test_a_changed_text_is_named_and_a_withdrawal_needs_replace(pair, db, cli, t
         (lambda text: "[1]", "not a file of codings"),
         (lambda text: text.replace('"start": 0', '"start": -1'), "damaged at posts.0"),
         (lambda text: text.replace('"end": 17', '"end": 1700'), "outside forum/1"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer release"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer release"),
     ],
 )
 def test_a_damaged_file_changes_nothing(pair, db, cli, damage, message):

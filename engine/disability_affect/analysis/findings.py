@@ -15,7 +15,7 @@ from disability_affect.analysis.outcomes import (
     themes_to_test,
 )
 from disability_affect.analysis.selecting import checked_filter, filter_choices
-from disability_affect.analysis.themes import theme_caveats
+from disability_affect.analysis.themes import count_themes, theme_caveats
 from disability_affect.domain.collecting import open_sets
 from disability_affect.domain.comparison import Comparison, Pool, Scope, name_of, under_best_scorers
 from disability_affect.domain.errors import UsageError
@@ -116,6 +116,7 @@ def _findings(
     if not base:
         comparison.require_both_sides()
     themes, disabilities = themes_to_test(store, comparison.filter), _disabilities(store, comparison)
+    count_themes(store, comparison.selections, themes, job)
     read = cache(partial(read_outcomes, store, themes=themes, filters=comparison.filter, job=job))
     about, contrasts, basis = cache(Posts.about), list[Contrast](), list[str]()
     for pool in [subjects] if flags["pool"] and subjects else [[item] for item in subjects]:

@@ -29,7 +29,14 @@ from disability_affect.score.embedding import embed_corpora, require_encoder
 from disability_affect.store.absent_texts import has_texts, require_corpus_texts
 from disability_affect.store.database import Store
 from disability_affect.store.matching import matching_keys
-from disability_affect.store.theme_hits import EVERY_WORD, NOT_MEASURED, Counts, hit_counts, is_measurable
+from disability_affect.store.theme_hits import (
+    EVERY_WORD,
+    NOT_MEASURED,
+    Counts,
+    count_ahead,
+    hit_counts,
+    is_measurable,
+)
 from disability_affect.store.themes import all_themes, judgements_of, read_themes
 from disability_affect.store.totals import Totals, share_totals
 from disability_affect.store.values import prompts_of
@@ -78,6 +85,7 @@ class _Occurrence:
 def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job: Job) -> ResultTable:
     """It uses the vectors that are there, and embeds nothing."""
     themes = read_themes(store)
+    count_themes(store, [*reference, *others], themes, job)
     found = {item.corpus.name: _occurrences(store, item, themes, job) for item in (*reference, *others)}
     pooled = [_pooled([found[item.corpus.name][at] for item in reference]) for at in range(len(themes))]
     standing = _standing(themes, [_pooled([own[at] for own in found.values()]) for at in range(len(themes))])
@@ -138,6 +146,13 @@ def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job:
         split_by="pair",
         basis=basis,
     )
+
+
+def count_themes(store: Store, selections: Pool, themes: Sequence[Theme], job: Job) -> None:
+    if selections:
+        count_ahead(
+            store, themes, np.concatenate([matching_keys(store, item, Sort()) for item in selections]), job
+        )
 
 
 def with_masks(store: Store, reference: Pool, themes: Sequence[Theme]) -> list[Theme]:

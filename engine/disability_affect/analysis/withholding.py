@@ -6,8 +6,8 @@ from itertools import islice
 
 from disability_affect.domain.comparison import Pool
 from disability_affect.domain.filters import Selection
-from disability_affect.domain.masking import hidden, name_words, spans_to_mask
-from disability_affect.domain.text import folded
+from disability_affect.domain.masking import name_words, spans_to_mask
+from disability_affect.domain.text import folded, hidden
 from disability_affect.store.absent_texts import absent_counts, absent_keys
 from disability_affect.store.database import Store
 from disability_affect.store.masks import mask_choices, masked_spans

@@ -1,8 +1,11 @@
 """Bringing posts in, scoring them, and managing the corpora."""
 
 from disability_affect.api.part import StudyPart, on_store
+from disability_affect.domain.curation import Remains
+from disability_affect.domain.records import Corpus
 from disability_affect.ingest import importing, paper, paper_files
 from disability_affect.score import runner
+from disability_affect.sharing.users_texts import quotes_from
 from disability_affect.store import corpora, corpus_changes, scores
 
 
@@ -19,5 +22,7 @@ class Data(StudyPart):
     named_corpus = on_store(corpora.named_corpus)
     rename_corpus = on_store(corpus_changes.rename_corpus)
     what_deleting_loses = on_store(corpus_changes.what_deleting_loses)
-    delete_corpus = on_store(corpus_changes.delete_corpus)
     fetch_paper = staticmethod(paper_files.fetch_paper)
+
+    def delete_corpus(self, corpus: Corpus) -> Remains:
+        return corpus_changes.delete_corpus(self._store, corpus, quotes_from(self._store, corpus))

@@ -1,6 +1,7 @@
 """Everything that is written to a file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Concatenate
 
@@ -10,6 +11,7 @@ from disability_affect.domain.comparison import Scope
 from disability_affect.domain.records import Excerpt
 from disability_affect.export import codebook, contents, decisions, fields, formats
 from disability_affect.runtime.jobs import Job
+from disability_affect.sharing.gate import Gate
 from disability_affect.store import copying
 from disability_affect.store.absent_texts import absent_keys
 from disability_affect.store.database import Store
@@ -41,7 +43,10 @@ class Exports(StudyPart):
 
     def masked(self, excerpt: Excerpt) -> Excerpt:
         require_text([excerpt.post])
-        return contents.export_contents(self._store, [excerpt]).excerpts[0]
+        return replace(excerpt, post=Gate(self._store).post(excerpt.post))
+
+    def hidden_in(self, with_prompts: bool = False) -> list[str]:
+        return Gate(self._store).hidden_in(with_prompts)
 
     def write_report(
         self, scope: Scope, path: Path, job: Job, quotes: bool = False, overwrite: bool = False

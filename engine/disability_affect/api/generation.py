@@ -34,4 +34,9 @@ class Generation(StudyPart):
         return [run_in_detail(self._store, run) for run in read_runs(self._store)]
 
     def generate(self, options: GenerationOptions, job: Job) -> Run | None:
-        return runner.generate(self._store, options, job, on_stop=lambda run: job.note(run_outcome(run)))
+        from disability_affect.export.automatic_backup import back_up_work  # the form opens without it
+
+        try:
+            return runner.generate(self._store, options, job, on_stop=lambda run: job.note(run_outcome(run)))
+        finally:
+            back_up_work(self._store)  # its answers cost money, and cannot be made again

@@ -39,20 +39,20 @@ class StudyParts:
 
     def close(self) -> None:
         try:
-            self.back_up_coding()
+            self.back_up_work()
         finally:
             self._store.close()
 
-    def back_up_coding(self) -> None:
+    def back_up_work(self) -> None:
         if (
             self._store.revision.commits != self._backed_up_at
             and not self._store.read_only
             and self.path.exists()
         ):
-            from disability_affect.export.automatic_backup import back_up_coding
+            from disability_affect.export.automatic_backup import back_up_work
 
             self._backed_up_at = self._store.revision.commits
-            back_up_coding(self._store)
+            back_up_work(self._store)
 
     @property
     def revision(self) -> tuple[int, int]:

@@ -2,26 +2,27 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from disability_affect.domain.errors import StudyError, UsageError, os_reason
-from disability_affect.domain.masking import masked_note
-from disability_affect.domain.records import FIRST_CODER, Excerpt
+from disability_affect.domain.records import FIRST_CODER
 from disability_affect.domain.results import Record
 from disability_affect.runtime.files import write_atomically
-from disability_affect.store.absent_texts import text_hashes
+from disability_affect.sharing.gate import Gate
 from disability_affect.store.coders import done_keys, known_coder, read_team
 from disability_affect.store.codes import read_codes
 from disability_affect.store.database import Store
 from disability_affect.store.excerpts import read_excerpts
-from disability_affect.store.masks import mask_choices, masked_spans
+from disability_affect.store.masks import masked_spans
 from disability_affect.store.posts import stream_posts
 from disability_affect.store.reading import reading_list_keys
 from disability_affect.store.settlements import read_settlements
+from disability_affect.store.text_hashes import text_hashes
 
-_KIND, _VERSION = "disability-affect-codings", 1
+_KIND, _VERSION = "disability-affect-codings", 2
+BACKED_UP_CODEBOOK = "codebook.json"
 _LARGEST = 100_000_000
 
 
@@ -29,7 +30,7 @@ def export_reading_list(store: Store, path: Path, overwrite: bool = False) -> in
     """With the codebook. Returns how many posts it lists."""
     if not (entries := listed_posts(store)):
         raise StudyError("There is no reading list yet. Draw one with `reading_list`.")
-    write_atomically(path, codings_file(store, None, entries), overwrite)
+    write_atomically(path, codings_file(store, None, entries, Gate(store)), overwrite)
     return len(entries)
 
 
@@ -45,11 +46,8 @@ def export_codings(
         raise StudyError(
             f"{name} has coded nothing here. The coders are: {', '.join(team.work) or 'none yet'}."
         )
-
-    def memo_of(item: Excerpt) -> str | None:
-        return masked_note(item.post, mask_choices(store, item.post.key), item.memo) if memos else None
-
-    write_atomically(path, codings_file(store, name, work_of(store, source, memo_of)), overwrite)
+    gate = Gate(store)
+    write_atomically(path, codings_file(store, name, work_of(store, source, gate, memos), gate), overwrite)
     return team.work[source][0]
 
 
@@ -57,32 +55,39 @@ def listed_posts(store: Store) -> dict[int, Record]:
     return {key: {"listed": True} for key in reading_list_keys(store)}
 
 
-def work_of(store: Store, coder: str, memo_of: Callable[[Excerpt], str | None]) -> dict[int, Record]:
-    """By post key."""
+def work_of(store: Store, coder: str, gate: Gate | None, memos: bool = True) -> dict[int, Record]:
+    """By post key. Only a backup, which stays beside the study, does without the gate."""
     entries: dict[int, Record] = defaultdict(dict, {key: {"done": True} for key in done_keys(store, coder)})
-    for item in read_excerpts(store, despite_blinding=True):
-        if item.coder == coder:
-            codes = {"codes": item.codes, "machine_made": item.machine_made, "memo": memo_of(item)}
-            entries[item.post.key].setdefault("excerpts", []).append(
-                {"start": item.start, "end": item.end, **codes}
-            )
+    for own in (item for item in read_excerpts(store, despite_blinding=True) if item.coder == coder):
+        item = gate.excerpt(own) if gate else own
+        codes = {"codes": item.codes, "machine_made": item.machine_made, "memo": item.memo if memos else None}
+        entries[item.post.key].setdefault("excerpts", []).append(
+            {"start": item.start, "end": item.end, **codes}
+        )
     for (key, (start, end), code), applies in read_settlements(store, coder).items():
+        name = gate.code_names[code] if gate else code
         entries[key].setdefault("settled", []).append(
-            {"start": start, "end": end, "code": code, "applies": applies}
+            {"start": start, "end": end, "code": name, "applies": applies}
         )
     return entries
 
 
-def codings_file(store: Store, coder: str | None, entries: Mapping[int, Record]) -> bytes:
+def codings_file(store: Store, coder: str | None, entries: Mapping[int, Record], gate: Gate | None) -> bytes:
     masks, chosen = masked_spans(store), list(stream_posts(store, sorted(entries)))
-    hashes = text_hashes(store, chosen)
     posts = [
-        {"id": post.id, "sha256": hashes[post.key], **entries[post.key], "masks": masks.get(post.key, [])}
-        for post in chosen
+        {
+            "id": gate.post_id(post) if gate else post.id,
+            "sha256": own.sha256,
+            "characters": own.characters,
+            "hidden": own.masks,
+            **entries[post.key],
+            "masks": masks.get(post.key, []),
+        }
+        for post, own in zip(chosen, text_hashes(store, chosen).values(), strict=True)
     ]
     codes = [
         {"name": code.name, "parent": code.parent, "description": code.description}
-        for code in read_codes(store)
+        for code in (gate.codes if gate else read_codes(store))
     ]
     return json.dumps(
         {"kind": _KIND, "version": _VERSION, "coder": coder, "codes": codes, "posts": posts}, indent=1
@@ -97,7 +102,7 @@ def read_codings_file(path: Path) -> Record:
         with path.open("rb") as file:
             content = json.loads(file.read(_LARGEST))
         is_ours = isinstance(content, dict) and content.get("kind") == _KIND
-        if is_ours and content.get("version") != _VERSION:
+        if is_ours and content.get("version") not in range(1, _VERSION + 1):
             raise StudyError(
                 f"{path} was written by a newer release. Upgrade disability-affect-tui to read it."
             )
@@ -122,11 +127,13 @@ def _schema() -> Any:
 
     text, name, offset = schema.str_schema(), schema.str_schema(pattern=r"\S"), schema.int_schema(ge=0)
     no, names = schema.with_default_schema(schema.bool_schema(), default=False), schema.list_schema(name)
+    unknown = schema.with_default_schema(schema.nullable_schema(offset), default=None)
     excerpt = record(
         start=offset, end=offset, codes=names, machine_made=names, memo=schema.nullable_schema(text)
     )
+    span = schema.tuple_schema([offset, offset])
     settled = record(start=offset, end=offset, code=name, applies=schema.bool_schema())
-    lists = {"excerpts": excerpt, "settled": settled, "masks": schema.tuple_schema([offset, offset])}
+    lists = {"excerpts": excerpt, "settled": settled, "masks": span, "hidden": span}
     optional = {
         key: schema.with_default_schema(schema.list_schema(item), default=[]) for key, item in lists.items()
     }
@@ -134,5 +141,7 @@ def _schema() -> Any:
         kind=schema.literal_schema([_KIND]),
         coder=schema.nullable_schema(name),
         codes=schema.list_schema(record(name=name, parent=schema.nullable_schema(name), description=text)),
-        posts=schema.list_schema(record(id=name, sha256=text, listed=no, done=no, **optional)),
+        posts=schema.list_schema(
+            record(id=name, sha256=text, characters=unknown, listed=no, done=no, **optional)
+        ),
     )

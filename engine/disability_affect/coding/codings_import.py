@@ -1,46 +1,107 @@
 """Merging a colleague's reading list, codebook and codings into the study."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from disability_affect.coding.codings_file import read_codings_file
+from disability_affect.coding.codings_file import BACKED_UP_CODEBOOK, read_codings_file
+from disability_affect.coding.codings_matching import matched_posts
 from disability_affect.coding.marking import joined_memos
 from disability_affect.domain.coders import CodingsReport
 from disability_affect.domain.errors import StudyError
-from disability_affect.domain.masking import masked_note
-from disability_affect.domain.records import Excerpt, Post
+from disability_affect.domain.records import DEEPEST_CODE, MOST_CODES, Code, Excerpt, Post
 from disability_affect.domain.results import Record
-from disability_affect.store.absent_texts import text_hashes, text_lengths
+from disability_affect.domain.text import MASK, is_masked_form
+from disability_affect.ingest.foreign_codes import name_key
 from disability_affect.store.coders import done_keys, known_coder, set_done
-from disability_affect.store.codes import read_codes, save_code
+from disability_affect.store.codes import add_codes, read_codes
 from disability_affect.store.database import Store
 from disability_affect.store.excerpts import put_excerpts, read_excerpts, remove_excerpts
 from disability_affect.store.masks import mask_choices, set_mask
-from disability_affect.store.posts import keys_by_source_id, stream_posts
 from disability_affect.store.reading import add_to_reading_list, reading_list_keys
 from disability_affect.store.settlements import read_settlements, save_settlements
 from disability_affect.store.undo import undoable
+
+_MOST_NAMES_COMPARED = 250_000  # pairs
 
 
 def import_codings(
     store: Store, path: Path, preview: bool = False, replacing: bool = False
 ) -> list[CodingsReport]:
-    """A file, or a folder of them. With `replacing`, a coder's work on the file's posts becomes that of the file."""
+    """A file, or a folder of them. With `replacing`, a coder's work on the file's posts becomes that of the file.
+
+    A single file goes in whole or not at all. Of a folder, all goes in that can, and the reports name the rest.
+    """
     files = sorted(path.glob("*.json")) if path.is_dir() else [path]
     if not files:
         raise StudyError(f"The folder {path} holds no file of codings. Name one of the folders in it.")
+    reports = []
     with nullcontext() if preview else undoable(store, f"importing {path.name}", coding_only=False):
-        return [_import_file(store, read_codings_file(file), preview, replacing) for file in files]
+        for file in files:
+            try:
+                content = read_codings_file(file)
+                report = CodingsReport(content["coder"] and known_coder(store, content["coder"]))
+                _check_codebook(file, content, is_backup=(path / BACKED_UP_CODEBOOK).exists())
+                entries = matched_posts(store, content["posts"], report, may_lack_all=path.is_dir())
+            except StudyError as error:
+                if not path.is_dir():
+                    raise
+                reports.append(CodingsReport(None, failure=str(error)))
+            else:
+                _import(store, _with_our_names(store, content), entries, report, preview, replacing)
+                reports.append(report)
+    if all(report.failure for report in reports):
+        raise StudyError(reports[0].failure)
+    return reports
 
 
-def _import_file(store: Store, content: Record, preview: bool, replacing: bool) -> CodingsReport:
-    coder = content["coder"] and known_coder(store, content["coder"])
-    report = CodingsReport(coder)
-    entries = _matched(store, content["posts"], report)
+def _check_codebook(file: Path, content: Record, is_backup: bool) -> None:
+    """A backup holds whatever its study held."""
+    parents = {name_key(code["name"]): name_key(code["parent"] or "") for code in reversed(content["codes"])}
+    used = {name.lower() for post in content["posts"] for item in post["excerpts"] for name in item["codes"]}
+    used |= {item["code"].lower() for post in content["posts"] for item in post["settled"]}
+    if len(used.union(parents, filter(None, parents.values()))) > MOST_CODES and not is_backup:
+        raise StudyError(
+            f"{file} has over {MOST_CODES:,} codes, so none of it was imported. Ask for a smaller file."
+        )
+    levels = list(parents)
+    for _ in range(len(parents) if is_backup else DEEPEST_CODE):
+        if not (levels := [parents[name] for name in set(levels) if parents.get(name)]):
+            return
+    if levels:
+        fault = f"codes that are over {DEEPEST_CODE} levels deep, or under themselves"
+        raise StudyError(f"{file} has {fault}, so none of it was imported. Ask for a new file.")
+
+
+def _with_our_names(store: Store, content: Record) -> Record:
+    """A code of ours comes back with █ in its name if that quoted a post."""
+    ours = [code.name for code in read_codes(store)]
+
+    def own(name: str) -> str:
+        fitting = [known for known in ours if is_masked_form(name, known)] if MASK in name else []
+        return fitting[0] if len(fitting) == 1 else name
+
+    for code in content["codes"]:
+        code.update(name=own(code["name"]), parent=code["parent"] and own(code["parent"]))
+    for post in content["posts"]:
+        for item in post["excerpts"]:
+            item.update({key: list(map(own, item[key])) for key in ("codes", "machine_made")})
+        for item in post["settled"]:
+            item["code"] = own(item["code"])
+    return content
+
+
+def _import(
+    store: Store,
+    content: Record,
+    entries: Sequence[tuple[Post, Record]],
+    report: CodingsReport,
+    preview: bool,
+    replacing: bool,
+) -> None:
+    coder = report.coder
     codes = _codebook_changes(store, content["codes"], report)
     to_list = sorted({post.key for post, entry in entries if entry["listed"]} - set(reading_list_keys(store)))
     done = sorted({post.key for post, entry in entries if entry["done"] and coder} - done_keys(store, coder))
@@ -65,65 +126,30 @@ def _import_file(store: Store, content: Record, preview: bool, replacing: bool) 
         len(settled),
     )
     if not preview:
-        for name, description, parent in codes:
-            save_code(store, name, description, parent)
+        add_codes(store, codes)
         add_to_reading_list(store, to_list)
         set_done(store, done, coder=coder)
         remove_excerpts(store, removed)
         put_excerpts(store, saved)
-        save_settlements(store, settled, coder)
+        if coder:
+            save_settlements(store, settled, coder)
         for passage in masks:
             set_mask(store, passage, masked=True)
-    return report
 
 
-def _matched(store: Store, entries: Sequence[Record], report: CodingsReport) -> list[tuple[Post, Record]]:
-    """By id and text. A colleague may have given the corpus another name."""
-    source_ids = [entry["id"].partition("/")[2] for entry in entries]
-    candidates, matched = defaultdict(list), []
-    posts = list(stream_posts(store, sorted(keys_by_source_id(store, source_ids))))
-    hashes, lengths = text_hashes(store, posts), text_lengths(store, posts)
-    for post in posts:
-        candidates[post.source_id].append(post)
-    for entry, source_id in zip(entries, source_ids, strict=True):
-        named = [post for post in candidates[source_id] if post.id.lower() == entry["id"].lower()]
-        same = [post for post in named or candidates[source_id] if hashes[post.key] == entry["sha256"]]
-        if same:
-            spans = [
-                *entry["masks"],
-                *((item["start"], item["end"]) for item in (*entry["excerpts"], *entry["settled"])),
-            ]
-            if not all(start < end <= lengths[same[0].key] for start, end in spans):
-                raise StudyError(
-                    f"The file marks a passage outside {same[0].id}, so nothing was imported. Ask for a new one."
-                )
-            matched.append((same[0], entry))
-        else:
-            (report.differing if named else report.missing).append(entry["id"])
-    if entries and not matched:
-        first = [*report.differing, *report.missing][0]
-        problem = "has another text here" if report.differing else "is not here"
-        raise StudyError(
-            f"This study has none of the file's posts: {first}, for one, {problem}. Import the same posts first."
-        )
-    report.posts = len(matched)
-    return matched
-
-
-def _codebook_changes(
-    store: Store, theirs: Sequence[Record], report: CodingsReport
-) -> list[tuple[str, str, str | None]]:
+def _codebook_changes(store: Store, theirs: Sequence[Record], report: CodingsReport) -> list[Code]:
     ours, changes = {code.name.lower(): code for code in read_codes(store)}, []
     for entry in theirs:
         name, description, parent = " ".join(entry["name"].split()), entry["description"], entry["parent"]
         if (own := ours.get(name.lower())) is None:
-            similar = get_close_matches(name.lower(), ours, n=1, cutoff=0.8)
+            is_quick = len(ours) * len(theirs) <= _MOST_NAMES_COMPARED
+            similar = get_close_matches(name.lower(), ours, n=1, cutoff=0.8) if is_quick else []
             report.new_codes[name] = ours[similar[0]].name if similar else None
-            changes.append((name, description, parent))
+            changes.append(Code(name, parent, description))
         elif description and not own.description:
             report.described.append(own.name)
-            changes.append((name, description, None))
-        elif description not in ("", own.description) or (
+            changes.append(Code(name, None, description))
+        elif (description and not is_masked_form(description, own.description)) or (
             parent and parent.lower() != (own.parent or "").lower()
         ):
             report.conflicting_codes.append(own.name)
@@ -153,7 +179,7 @@ def _excerpt_changes(
             0, post, item["start"], item["end"], (), "", coder=report.coder
         )
         # The file's memos are masked, and must not replace the same memo in full.
-        is_same_memo = item["memo"] in (None, masked_note(post, mask_choices(store, post.key), old.memo))
+        is_same_memo = item["memo"] is None or is_masked_form(item["memo"], old.memo)
         memo = old.memo if is_same_memo else item["memo"]
         report.withdrawn += bool(set(old.codes) - codes) or old.memo not in memo
         if not replacing:

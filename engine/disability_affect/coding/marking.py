@@ -108,21 +108,19 @@ def mark_by_machine(store: Store, passages: Sequence[Passage], codes: Sequence[s
 def search_forms(store: Store, selections: Sequence[Selection], whole_words: bool = False) -> WordForms:
     """The whole words in which the search is found."""
     search = next((item.applied.search for item in _searching(selections)), "")
-    return word_forms(store, selections, lambda text: search_spans(text, search, whole_words))
+
+    def forms_in(texts: Sequence[str]) -> Counter[str]:
+        hits = ((text, span) for text in texts for span in search_spans(text, search, whole_words))
+        return Counter(folded(one_line(_whole_words(text, *span))) for text, span in hits)
+
+    return word_forms(store, selections, forms_in)
 
 
 def word_forms(
-    store: Store, selections: Sequence[Selection], spans_in: Callable[[str], Sequence[Span]]
+    store: Store, selections: Sequence[Selection], forms_in: Callable[[Sequence[str]], Counter[str]]
 ) -> WordForms:
     parts = [thinned(store, selection, _MOST_IN_A_PREVIEW) for selection in selections]
-    counts = {
-        part.corpus.name: Counter(
-            folded(one_line(_whole_words(text, *span)))
-            for _, text in post_texts(store, part)
-            for span in spans_in(text)
-        )
-        for part in parts
-    }
+    counts = {part.corpus.name: forms_in([text for _, text in post_texts(store, part)]) for part in parts}
     return WordForms(counts, any(part.one_in > 1 for part in parts))
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from disability_affect.domain.bundles import require_text
 from disability_affect.domain.errors import NeedsDownload
-from disability_affect.domain.masking import FoundName, hidden, spans_to_mask
+from disability_affect.domain.masking import FoundName, spans_to_mask
 from disability_affect.domain.names import LikelyName, is_ordinary, likely_names, longest
 from disability_affect.domain.records import Post
-from disability_affect.domain.text import MASK, count_of
+from disability_affect.domain.text import MASK, count_of, hidden
 from disability_affect.models.neural import process
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store

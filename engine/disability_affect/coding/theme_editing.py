@@ -11,11 +11,15 @@ from disability_affect.domain.comparison import Scope
 from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.text import one_line
 from disability_affect.domain.themes import Theme, ThemeDraft, dictionary_theme, theme_name, themes_from
+from disability_affect.domain.word_patterns import check_terms
 from disability_affect.runtime.jobs import Job
 from disability_affect.runtime.settings_files import check_settings, read_toml, section
 from disability_affect.score.embedding import require_encoder
 from disability_affect.store.database import Store
+from disability_affect.store.theme_hits import require_countable
 from disability_affect.store.themes import all_themes, read_themes, save_themes
+
+MOST_THEMES = 500  # in a file
 
 
 def save_theme(store: Store, theme: Theme, in_place_of: Theme | None = None) -> None:
@@ -25,6 +29,7 @@ def save_theme(store: Store, theme: Theme, in_place_of: Theme | None = None) -> 
     )
     if any(other.name.lower() == theme.name.lower() for other in others):
         raise StudyError(f"There is a theme {theme.name} already. Merge the two, or choose another name.")
+    require_countable([] if theme.centres else [theme])
     save_themes(store, f"changing the theme {theme.name}", [theme], list(filter(None, [in_place_of])))
 
 
@@ -60,6 +65,9 @@ def merge_theme(store: Store, theme: Theme, into: Theme) -> None:
         exceptions=tuple(dict.fromkeys([*into.exceptions, *theme.exceptions])),
         centres=(*into.centres, *theme.centres),
     )
+    if not merged.centres:
+        check_terms(merged.name, [*merged.words, *merged.exceptions])
+        require_countable([merged])
     save_themes(store, f"merging the theme {theme.name} into {into.name}", [merged], [theme])
 
 
@@ -106,7 +114,18 @@ def read_theme_file(path: Path) -> list[Theme]:
     values, words = read_toml(path), list_schema(str_schema(min_length=1))
     entry = section({"description": str_schema(), "words": words, "except": words})
     check_settings(path, values, dict.fromkeys(values, entry))
-    return themes_from(values)
+    if len(values) > MOST_THEMES:
+        raise StudyError(
+            f"{path} has over {MOST_THEMES:,} themes, so none was imported. Keep those that you need."
+        )
+    themes, names = themes_from(values), dict[str, str]()
+    for typed, theme in zip(values, themes, strict=True):
+        if (first := names.setdefault(theme.name.lower(), typed)) != typed:
+            cure = "Letter case does not tell themes apart, so rename or join them."
+            raise StudyError(
+                f"In {path}, the names {first} and {typed} clash, and nothing was imported. {cure}"
+            )
+    return themes
 
 
 def import_themes(store: Store, themes: Sequence[Theme]) -> int:
@@ -116,6 +135,8 @@ def import_themes(store: Store, themes: Sequence[Theme]) -> int:
         raise StudyError(
             f"{clash} is a discovered theme, so nothing was imported. Give one of the two another name."
         )
-    changed = {theme.name.lower(): theme for theme in themes if theme not in read_themes(store)}
+    known = set(read_themes(store))
+    changed = {theme.name.lower(): theme for theme in themes if theme not in known}
+    require_countable(list(changed.values()))
     save_themes(store, "importing themes", list(changed.values()))
     return len(changed)

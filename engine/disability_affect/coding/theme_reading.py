@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from disability_affect.coding.marking import mark_by_machine, word_forms
@@ -14,14 +15,14 @@ from disability_affect.store.absent_texts import require_corpus_texts
 from disability_affect.store.database import Store
 from disability_affect.store.matching import matching_keys
 from disability_affect.store.posts import read_posts, stream_posts
-from disability_affect.store.theme_hits import hit_counts, sentence_hits, theme_spans
+from disability_affect.store.theme_hits import hit_counts, hit_forms, sentence_hits, theme_spans
 from disability_affect.store.themes import judge_hit, judgements_of
 
 _MOST_TO_JUDGE = 200  # of one corpus, at a sitting
 
 
 def theme_forms(store: Store, theme: Theme, selections: Sequence[Selection]) -> WordForms:
-    return word_forms(store, selections, theme.word_spans)
+    return word_forms(store, selections, partial(hit_forms, theme=theme))
 
 
 def typical_hits(store: Store, theme: Theme, selection: Selection, limit: int) -> list[Hit]:

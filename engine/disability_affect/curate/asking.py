@@ -28,7 +28,7 @@ def ask_about(
     require_texts(store, keys)
     waiting = dict.fromkeys(keys)
     # A hosted model may spend most of its tokens on reasoning. A local one should be brief.
-    answer_settings = AnswerSettings(0, 128 if provider.model.startswith("local:") else 2048)
+    answer_settings = AnswerSettings(0, 128 if provider.model.startswith("local:") else 2048, is_private=True)
     while waiting:
         try:
             with provider.connected(answer_settings, job) as ask:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from disability_affect.domain.conditions import Condition
+from disability_affect.domain.services import service_notes
 
 Outcome = Literal["complete", "cut-off", "refused", "blocked", "empty", "too-long"]
 TOKEN_LIMIT, OVER_THE_LIMIT = (
@@ -74,6 +75,11 @@ class Run:
     def details(self) -> dict[str, Any]:
         """How it ran, such as a local model's batch size."""
         return dict(self.options.get("details", {}))
+
+    @property
+    def service_notes(self) -> list[str]:
+        # A bundle says only that there was a server.
+        return service_notes(self.settings, self.base_url or self.details.get("server_address"))
 
     @property
     def conditions(self) -> list[str]:

@@ -9,6 +9,7 @@ from disability_affect.domain.records import Post
 from disability_affect.domain.text import count_of, listed
 
 _FOLDERS = re.compile(r"(?s)^([a-z-]{2,}:)?\s*(?:[/\\~.]|[A-Za-z]:[/\\])(?:.*[/\\])?")
+STAND_IN_ID = "post-{}"  # with the post's key, in place of an id that would give something away
 NO_TEXT = "This post came in a bundle, without its text."
 HOW_TEXTS_RETURN = "To bring the text back, import the same posts, or use `import_paper` or `collect`."
 

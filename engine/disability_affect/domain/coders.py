@@ -1,7 +1,8 @@
 """The people who code a study, and what they disagree on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Post
@@ -59,6 +60,18 @@ class CodingsReport:
     conflicting_codes: list[str] = field(default_factory=list)  # another parent or description; ours stays
     missing: list[str] = field(default_factory=list)  # ids of posts
     differing: list[str] = field(default_factory=list)
+    failure: str = ""  # why nothing of the file could be taken
+
+
+@dataclass
+class Restored:
+    """What came back from an automatic backup."""
+
+    folder: Path
+    answers: Mapping[str, int] = field(default_factory=dict)  # of a model, by corpus
+    decisions: int = 0
+    codings: Sequence[CodingsReport] = ()
+    left_out: list[str] = field(default_factory=list)  # in sentences
 
 
 @dataclass

@@ -12,3 +12,4 @@ WITHHELD = (
     "refusal",
 )
 BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
+ACCOUNT_SUSPENDED = "PUP_LIMITED_DISABLED"  # Gemini's; it says nothing about the prompt

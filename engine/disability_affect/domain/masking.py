@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from disability_affect.domain.contact_details import identifiers
 from disability_affect.domain.names import is_ordinary, longest, own_names
 from disability_affect.domain.records import Post
-from disability_affect.domain.text import MASK, Span
+from disability_affect.domain.text import Span, hidden
 
 _WORDS_IN_A_NAME = 3
 
@@ -24,16 +24,9 @@ class MaskChoices:
         return any(start <= span[0] and span[1] <= end for start, end in self.shown)
 
 
-def hidden(text: str, spans: Iterable[Span]) -> str:
-    characters = list(text)
-    for start, end in spans:
-        characters[start:end] = re.sub(r"[^\r\n]", MASK, text[start:end])
-    return "".join(characters)
-
-
 def spans_to_mask(post: Post, choices: MaskChoices) -> list[Span]:
     """A name that is masked once is masked wherever the post repeats it."""
-    names = _named_spans(post, choices)
+    names = named_spans(post, choices)
     repeats = _occurrences(
         post.text, (word for word in name_words(post.text, names) if word[0].isupper()), re.NOFLAG
     )
@@ -64,7 +57,7 @@ def masked_note(post: Post, choices: MaskChoices, text: str) -> str:
         left_in = {post.text[start:end] for start, end in choices.shown}
         introduced = [(start, end) for start, end in own_names(text) if text[start:end] not in left_in]
         text = hidden(text, [*identifiers(text), *introduced])
-    names = _named_spans(post, choices)
+    names = named_spans(post, choices)
     return without_words(
         text, [*(post.text[start:end] for start, end in names), *name_words(post.text, names)]
     )
@@ -79,7 +72,7 @@ def masked_post(post: Post, choices: MaskChoices) -> Post:
     return replace(post, text=text, title=title, extra=json.dumps(extra), labels=labels)
 
 
-def _named_spans(post: Post, choices: MaskChoices) -> list[Span]:
+def named_spans(post: Post, choices: MaskChoices) -> list[Span]:
     own = own_names(post.text) if post.corpus.kind == "real" else []
     return [*choices.by_hand, *(span for span in own if not choices.shows(span))]
 

@@ -12,6 +12,7 @@ Kind = Literal["real", "generated", "sample"]
 Side = Literal["real", "generated"]
 
 LONGEST_POST = 1_000_000  # characters; Reddit allows 40,000
+MOST_CODES, DEEPEST_CODE = 5000, 100  # of a file that is imported
 FIRST_CODER = "first coder"  # until the user gives a name
 ANY_DISABILITY = "general"
 CONTROL = "none"  # the disability of the control persona

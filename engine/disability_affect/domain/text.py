@@ -1,7 +1,7 @@
 """Small tools for text that came from outside. None of them moves an offset."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 
@@ -40,6 +40,20 @@ def one_line(text: str) -> str:
 def folded(text: str) -> str:
     """In lower case with straight apostrophes, one character for one."""
     return text.replace("İ", "I").lower().replace("’", "'")
+
+
+def hidden(text: str, spans: Iterable[Span]) -> str:
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = re.sub(r"[^\r\n]", MASK, text[start:end])
+    return "".join(characters)
+
+
+def is_masked_form(masked: str, text: str) -> bool:
+    """Whether it is that text, with any parts of it hidden."""
+    return len(masked) == len(text) and all(
+        own in (MASK, other) for own, other in zip(masked, text, strict=True)
+    )
 
 
 def storable(text: str) -> str:

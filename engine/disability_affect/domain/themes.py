@@ -13,6 +13,7 @@ from disability_affect.domain.bundles import NO_TEXT
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Post
 from disability_affect.domain.text import Span, one_line
+from disability_affect.domain.word_patterns import any_of, check_terms
 from disability_affect_data import data_file
 
 MOST_WITH_VECTORS = 2000  # posts of one corpus; a larger one is sampled
@@ -46,7 +47,7 @@ class Theme:
         """It came in a bundle without its centres, so it has the hits that the bundle brought and finds no more."""
         return bool(self.centres) and self.centres[0].startswith(WITHHELD)
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """It changes with the hits, and not with the name."""
         if self.is_withheld:
@@ -55,19 +56,24 @@ class Theme:
             repr(self.centres or (sorted(self.words), sorted(self.exceptions))).encode()
         ).hexdigest()
 
+    def pattern(self, backtracks: bool) -> str:
+        """An exception comes first, so it takes the place of a hit inside it."""
+        return "|".join(filter(None, [any_of(self.exceptions, backtracks), any_of(self.words, backtracks)]))
+
     @cached_property
-    def pattern(self) -> str:
-        """For Python and Polars alike. An exception comes first, so it takes the place of a hit inside it."""
-        return "|".join(filter(None, [_any_of(self.exceptions), _any_of(self.words)]))
+    def _matchers(self) -> tuple[re.Pattern[str], ...]:
+        """For its words, for its exceptions, and for either in a text."""
+        either = rf"(?<!\w)(?:{self.pattern(backtracks=True)})(?!\w)"
+        own = (any_of(terms, backtracks=True) for terms in (self.words, self.exceptions))
+        return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (*own, either))
 
     def is_hit(self, form: str) -> bool:
         """Of something that `pattern` matched."""
-        is_excepted = self.exceptions and re.fullmatch(_any_of(self.exceptions), form, re.IGNORECASE)
-        return bool(re.fullmatch(_any_of(self.words), form, re.IGNORECASE)) and not is_excepted
+        words, exceptions, _ = self._matchers
+        return bool(words.fullmatch(form)) and not exceptions.fullmatch(form)
 
     def word_spans(self, text: str) -> list[Span]:
-        matches = re.finditer(rf"(?<!\w)(?:{self.pattern})(?!\w)", text, re.IGNORECASE)
-        return [match.span() for match in matches if self.is_hit(match[0])]
+        return [match.span() for match in self._matchers[2].finditer(text) if self.is_hit(match[0])]
 
 
 @dataclass(frozen=True)
@@ -113,11 +119,7 @@ def dictionary_theme(
     )
     if not terms:
         raise UsageError(f"The theme {name} needs at least one word or phrase.")
-    for term in (*terms, *excepted):
-        if not re.fullmatch(r"[\w*](?:.*[\w*])?", term) or not re.search(r"\w", term):
-            raise UsageError(
-                f"{term!r} cannot be matched as whole words. Begin and end it with a letter, a digit or *."
-            )
+    check_terms(name, [*terms, *excepted])
     return Theme(theme_name(name), description.strip(), terms, excepted)
 
 
@@ -152,14 +154,3 @@ def shipped_themes() -> list[Theme]:
 
 def _packaged_themes(file: str) -> list[Theme]:
     return themes_from(tomllib.loads(data_file(file).read_text("utf-8")))
-
-
-def _any_of(terms: Sequence[str]) -> str:
-    """The longest first, so that a phrase is not cut short by its first word."""
-    return "|".join(map(_term_pattern, sorted(terms, key=len, reverse=True)))
-
-
-def _term_pattern(term: str) -> str:
-    words = (re.sub(r"[\\.^$|?+()\[\]{}]", r"\\\g<0>", word) for word in re.split(r"[\s-]+", term))
-    with_wildcards = (r"\w+" if set(word) == {"*"} else re.sub(r"\*+", r"\\w*", word) for word in words)
-    return re.sub("['’]", "['’]", r"[\s-]+".join(with_wildcards))

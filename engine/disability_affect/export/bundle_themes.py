@@ -5,15 +5,17 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from disability_affect.analysis.themes import with_masks
 from disability_affect.domain.errors import StudyError
+from disability_affect.domain.filters import Filter, Selection
 from disability_affect.domain.records import Corpus
 from disability_affect.domain.results import Record
-from disability_affect.domain.text import MASK
 from disability_affect.domain.themes import WITHHELD, Theme, shipped_themes
-from disability_affect.export.bundle_quotes import Quotes
 from disability_affect.runtime.jobs import Job
+from disability_affect.sharing.gate import Gate
 from disability_affect.store.absent_texts import absent_keys
 from disability_affect.store.bundled_hits import counted_fingerprints
+from disability_affect.store.corpora import all_corpora
 from disability_affect.store.database import Store
 from disability_affect.store.labels import unlabelled_keys
 from disability_affect.store.theme_hits import counts_by_words, measured_keys, sentence_hits
@@ -25,39 +27,30 @@ def bundled_themes(store: Store) -> list[Theme]:
     return [theme for theme in all_themes(store) if not (theme.hidden and theme.centres)]
 
 
-def own_words(theme: Theme) -> list[str]:
-    """All of it that a user may have written."""
-    return (
-        [] if theme in shipped_themes() else [theme.name, theme.description, *theme.words, *theme.exceptions]
-    )
+def theme_rows(store: Store, themes: Sequence[Theme], gate: Gate) -> Iterator[Record]:
+    real = [Selection(corpus, Filter()) for corpus in all_corpora(store) if corpus.kind == "real"]
+    for theme, masked in zip(themes, with_masks(store, real, themes), strict=True):
+        if theme not in shipped_themes():
+            shared = _without_centres(masked) if theme.centres else _checked(theme, gate)
+            name = gate.note(masked.name)
+            # Two names that differ only in what is hidden must still differ.
+            name = name if name == theme.name else f"{name[:53].strip()} {theme.fingerprint[:6]}"
+            theme = replace(shared, name=name, description=gate.note(theme.description))
+        definition = asdict(theme)
+        yield {"name": definition.pop("name"), "definition": definition}
 
 
-def theme_row(theme: Theme, quotes: Quotes) -> Record:
-    if theme not in shipped_themes():
-        shared = _without_centres(theme, quotes) if theme.centres else _checked(theme, quotes)
-        name = quotes.hidden_in(shared.name)
-        # Two names that differ only in what is hidden must still differ.
-        name = name if name == theme.name else f"{name[:53].strip()} {theme.fingerprint[:6]}"
-        theme = replace(shared, name=name, description=quotes.hidden_in(theme.description))
-    definition = asdict(theme)
-    return {"name": definition.pop("name"), "definition": definition}
-
-
-def _without_centres(theme: Theme, quotes: Quotes) -> Theme:
+def _without_centres(theme: Theme) -> Theme:
     """The terms of a theme from examples may be all the words of one real sentence."""
-    masked = quotes.masked_words()
-    terms = [word for word in theme.words if theme.made_from == "discovery" and word not in masked]
-    name = " ".join(
-        MASK * len(word) if word in masked and word in theme.words else word for word in theme.name.split()
-    )
-    return replace(theme, name=name, words=tuple(terms), centres=(WITHHELD + theme.fingerprint,))
+    terms = theme.words if theme.made_from == "discovery" else ()
+    return replace(theme, words=terms, centres=(WITHHELD + theme.fingerprint,))
 
 
-def _checked(theme: Theme, quotes: Quotes) -> Theme:
+def _checked(theme: Theme, gate: Gate) -> Theme:
     """Its words cannot be hidden, as they decide its hits."""
     shipped = {term for starter in shipped_themes() for term in (*starter.words, *starter.exceptions)}
     for term in (*theme.words, *theme.exceptions):
-        if term not in shipped and quotes.spans(term):
+        if term not in shipped and gate.note(term) != term:
             raise StudyError(
                 f"The theme {theme.name} has the term {term!r}, which quotes a real post or is masked in one. "
                 "No bundle was written. Take that term out of the theme, or shorten it."

@@ -8,12 +8,13 @@ from disability_affect.export.csv_files import csv_bytes
 from disability_affect.export.refi import codes_element, xml_bytes
 from disability_affect.runtime.files import write_atomically
 from disability_affect.runtime.paths import APP_NAME
+from disability_affect.sharing.gate import Gate
 from disability_affect.store.codes import read_codes
 from disability_affect.store.database import Store
 
 
-def export_codebook(store: Store, path: Path, overwrite: bool = False) -> int:
-    codes = read_codes(store)
+def export_codebook(store: Store, path: Path, overwrite: bool = False, mask: bool = True) -> int:
+    codes = Gate(store).codes if mask else read_codes(store)
     if path.suffix.lower() not in (".csv", ".qdc"):
         raise UsageError(f"End {path.name!r} in .csv or .qdc.")
     if not codes:

@@ -7,11 +7,13 @@ from pathlib import Path
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.export_layout import ExportLayout
 from disability_affect.domain.lazy_posts import LazyPosts
-from disability_affect.domain.masking import masked_note, masked_post, spans_to_mask
+from disability_affect.domain.masking import spans_to_mask
 from disability_affect.domain.records import Code, Excerpt, Post
 from disability_affect.domain.results import Record
+from disability_affect.domain.text import one_line
 from disability_affect.export.extra_columns import ExtraColumns
 from disability_affect.export.fields import excerpt_record, post_record
+from disability_affect.sharing.gate import Gate
 from disability_affect.store.codes import read_codes
 from disability_affect.store.database import Store
 from disability_affect.store.excerpts import read_excerpts
@@ -54,22 +56,20 @@ def posts_in(items: Items) -> LazyPosts:
 
 
 def export_contents(
-    store: Store, items: Items, mask: bool = True, keep_columns: Sequence[str] = ()
+    store: Store, items: Items, mask: bool = True, layout: ExportLayout | None = None
 ) -> ExportContents:
     if not items:
         raise StudyError("Nothing is marked or matches. Mark a passage with `mark`, or widen the filter.")
-    posts, of_posts = posts_in(items), isinstance(items[0], Post)
+    posts, of_posts, layout = posts_in(items), isinstance(items[0], Post), layout or ExportLayout()
     marked, keys = read_excerpts(store) if of_posts else items, set(posts.keys)
     excerpts = [item for item in marked if isinstance(item, Excerpt) and item.post.key in keys]
-    if mask:
-        for index, item in enumerate(excerpts):
-            memo = masked_note(item.post, mask_choices(store, item.post.key), item.memo)
-            excerpts[index] = replace(item, memo=memo)
-    contents = ExportContents(posts, excerpts, read_codes(store), of_posts)
     if not mask:
-        return contents
-    columns = ExtraColumns(store, keep_columns)
-    return contents.with_posts(lambda post: masked_post(columns.masked(post), mask_choices(store, post.key)))
+        return ExportContents(posts, excerpts, read_codes(store), of_posts, layout=layout)
+    gate, columns = Gate(store, keys if layout.context else ()), ExtraColumns(store, layout.keep_columns)
+    names = {name.lower(): shared for name, shared in gate.code_names.items()}
+    layout = replace(layout, codes=tuple(names.get(one_line(name).lower(), name) for name in layout.codes))
+    contents = ExportContents(posts, list(map(gate.excerpt, excerpts)), gate.codes, of_posts, layout=layout)
+    return contents.with_posts(lambda post: gate.post(columns.masked(post)))
 
 
 def hidden_columns(store: Store, items: Items, keep_columns: Sequence[str] = ()) -> list[str]:

@@ -37,9 +37,7 @@ def write_export(
     layout: ExportLayout | None = None,
 ) -> None:
     layout, ending = layout or ExportLayout(), path.suffix.lower()
-    contents = replace(
-        export_contents(store, items, mask, layout.keep_columns), basic_plane=replace_emoji, layout=layout
-    )
+    contents = replace(export_contents(store, items, mask, layout), basic_plane=replace_emoji)
     if ending not in FORMATS:
         raise UsageError(f"The file's ending chooses the format. End {path.name!r} in {', '.join(FORMATS)}.")
     if (layout.by_code or layout.quotes_only) and ending not in (".docx", ".md"):

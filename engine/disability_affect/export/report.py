@@ -3,10 +3,12 @@
 import re
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from disability_affect.analysis.comparing import compare, with_shortfalls
 from disability_affect.analysis.findings import ANALYSIS as FINDINGS
@@ -18,7 +20,7 @@ from disability_affect.domain.bundles import TextAbsent, require_text
 from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.errors import StudyError, UsageError, os_reason
 from disability_affect.domain.results import ALL, Line, Record, ResultTable
-from disability_affect.domain.text import listed
+from disability_affect.domain.text import OR, listed
 from disability_affect.export.contents import export_contents
 from disability_affect.export.csv_files import csv_bytes
 from disability_affect.export.report_methods import about_the_study
@@ -32,6 +34,7 @@ from disability_affect.present.notes import without_repeated_notes
 from disability_affect.present.numbers import estimate_in_words, figure_in_words, percent
 from disability_affect.runtime.files import check_destination, write_atomically
 from disability_affect.runtime.jobs import Job
+from disability_affect.sharing.gate import Gate
 from disability_affect.store.database import Store
 
 _ALSO_IN_THE_FINDINGS = ("differences", "by-disability", "themes")
@@ -52,8 +55,16 @@ def write_report(
         sections, left_out = _sections(store, comparison, job)
         findings = _findings(store, scope, job)
     job.begin("Writing the report")
+    shared = partial(Gate(store).in_results, also=comparison.filter.search.split(OR))
+    findings = _with_each_text(findings, shared)
+    sections = {
+        heading: [_with_each_text(table, shared) for table in own] for heading, own in sections.items()
+    }
     tables = {table.name: table for table in chain([findings], *sections.values())}
-    files, figures = _files(tables, comparison, job)
+    corpora = [
+        item.corpus.name for item in sorted(comparison.selections, key=lambda item: item.corpus.control)
+    ]
+    files, figures = _files(tables, shared(corpora), job)
     excerpts = once_each(chosen_excerpts(store, scope)[0]) if quotes else None
     require_text([excerpt.post for excerpt in excerpts or ()])
     page = rendered(
@@ -69,7 +80,7 @@ def write_report(
         excerpts=export_contents(store, excerpts).excerpts if excerpts else excerpts,
         quotes_warning=QUOTES_WARNING,
         folder=folder.name,
-        **about_the_study(store, comparison, _rows(tables, "weak-points")),
+        **shared(about_the_study(store, comparison, _rows(tables, "weak-points"))),
     )
     try:
         folder.mkdir(exist_ok=True)
@@ -122,6 +133,14 @@ def _findings(store: Store, scope: Scope, job: Job) -> ResultTable:
     return _without_advice(replace(table, rows=rows, is_folded=False))
 
 
+def _with_each_text(table: ResultTable, change: Callable[[Any], Any]) -> ResultTable:
+    return replace(
+        table,
+        columns=[replace(column, title=change(column.title)) for column in table.columns],
+        **{part: change(getattr(table, part)) for part in ("title", "rows", "notes", "basis", "answer")},
+    )
+
+
 def _without_advice(table: ResultTable) -> ResultTable:
     """Advice on which command to run is for the user, and not for the report's readers."""
 
@@ -148,14 +167,11 @@ def _rows(tables: Mapping[str, ResultTable], name: str) -> list[Record]:
 
 
 def _files(
-    tables: Mapping[str, ResultTable], comparison: Comparison, job: Job
+    tables: Mapping[str, ResultTable], corpora: Sequence[str], job: Job
 ) -> tuple[dict[str, bytes], dict[str, list[Record]]]:
     """The folder's files by name, and the page's figures by the name of their table."""
     files: dict[str, bytes] = {}
     figures: dict[str, list[Record]] = defaultdict(list)
-    corpora = [
-        item.corpus.name for item in sorted(comparison.selections, key=lambda item: item.corpus.control)
-    ]
     for name, table in tables.items():
         files |= {
             f"{name}.csv": _as_csv(table),

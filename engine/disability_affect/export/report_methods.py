@@ -19,6 +19,7 @@ from disability_affect.store.collecting import collections_of, subreddits_of
 from disability_affect.store.database import Store
 from disability_affect.store.labels import estimated_facets
 from disability_affect.store.matching import count_matches
+from disability_affect.store.runs import runs_of
 from disability_affect.store.scores import current_scorers
 from disability_affect.store.values import distinct_values, period_of
 from disability_affect.version import __version__
@@ -37,7 +38,12 @@ def about_the_study(store: Store, comparison: Comparison, weak_points: Sequence[
         "reference": reference_note(comparison),
         "real": [_real_sample(store, comparison, item) for item in selections if item.corpus.side == "real"],
         "generated": [
-            {"corpus": item.corpus, "models": distinct_values(store, item, "model")} for item in generated
+            {
+                "corpus": item.corpus,
+                "models": distinct_values(store, item, "model"),
+                "notes": _service_notes(store, item),
+            }
+            for item in generated
         ],
         "prompt_sets": _prompt_sets(store, generated),
         "scorers": _scorers(store, selections),
@@ -70,7 +76,12 @@ def _real_sample(store: Store, comparison: Comparison, selection: Selection) -> 
     }
 
 
-def _prompt_sets(store: Store, generated: Sequence[Selection]) -> dict[str, list[str]]:
+def _service_notes(store: Store, selection: Selection) -> list[str]:
+    runs = runs_of(store, selection.corpus.key)
+    return list(dict.fromkeys(note for run in runs for note in run.service_notes))
+
+
+def _prompt_sets(store: Store, generated: Sequence[Selection]) -> list[tuple[str, list[str]]]:
     """Each prompt once, under the names of the corpora that have it."""
     users: dict[str, list[str]] = defaultdict(list)
     for selection in generated:
@@ -79,7 +90,7 @@ def _prompt_sets(store: Store, generated: Sequence[Selection]) -> dict[str, list
     sets: dict[str, list[str]] = defaultdict(list)
     for prompt, names in users.items():
         sets[listed(names)].append(prompt)
-    return sets
+    return list(sets.items())
 
 
 def _scorers(store: Store, selections: Sequence[Selection]) -> list[Record]:

@@ -60,9 +60,12 @@ class GenerationOptions:
     @property
     def answer_settings(self) -> AnswerSettings:
         design = self.design
-        return AnswerSettings(
-            design.temperature, self.max_tokens or design.max_tokens, self.top_p, self.reasoning_effort
+        limit = self.max_tokens or design.max_tokens
+        # A user's own prompt may quote a real post.
+        is_private = design != paper_design() or any(
+            item.name not in shipped_conditions() for item in self.conditions
         )
+        return AnswerSettings(design.temperature, limit, self.top_p, self.reasoning_effort, is_private)
 
     @property
     def settings(self) -> dict[str, object]:

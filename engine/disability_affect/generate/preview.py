@@ -2,6 +2,7 @@
 
 from disability_affect.domain.answers import RunPreview
 from disability_affect.domain.records import CONTROL, Corpus
+from disability_affect.domain.services import service_notes
 from disability_affect.generate.plan import GenerationOptions, Plan, plan_run
 from disability_affect.models.providers.token_limit import THINKING_ROOM
 from disability_affect.runtime.jobs import Job
@@ -20,6 +21,7 @@ def preview_run(store: Store, options: GenerationOptions, job: Job) -> RunPrevie
     characters = sum(len(request.prompt) + len(request.system_prompt or "") for _, request in plan.missing)
     earlier = (run for run in read_runs(store) if run.corpus.lower() == plan.base_name.lower())
     servers = {run.base_url for run in earlier if run.answered}
+    known = service_notes(options.settings, options.connection.base_url)
     return RunPreview(
         corpora=[corpus.name for corpus in plan.corpora],
         requests=requests,
@@ -30,7 +32,7 @@ def preview_run(store: Store, options: GenerationOptions, job: Job) -> RunPrevie
         typical_tokens_out=min(_TYPICAL_POST_TOKENS, settings.max_tokens) * requests,
         most_tokens_out=settings.max_tokens * requests,
         most_reasoning_tokens=THINKING_ROOM[settings.reasoning_effort] * requests,
-        notices=options.provider.prepare(job) if requests else [],
+        notices=[*options.provider.prepare(job), *known] if requests else [],
         conditions=options.conditions,
         newcomers={corpus.name: new for corpus in plan.corpora if (new := _newcomers(store, plan, corpus))},
         earlier_servers=list(servers - {options.connection.base_url}),

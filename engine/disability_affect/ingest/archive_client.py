@@ -4,7 +4,7 @@ import re
 import time
 
 import httpx2
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
+from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from disability_affect.domain.collecting import archive_url
 from disability_affect.domain.text import duration_in_words
@@ -14,8 +14,10 @@ from disability_affect.runtime.jobs import Job
 
 SECONDS_BETWEEN_REQUESTS = 0.5
 FIRST_DELAY = 1.0
+_MOST_TRIES = 120  # while the archive is busy
 _TRIES, _LONGEST_DELAY, _LONGEST_ASKED_DELAY = 6, 30, 600
 _LARGEST_PAGE, _SMALLEST_PAGE = 100, 10
+_QUICK = 2  # seconds; a query that timed out takes longer
 _FIELDS = "id,created_utc,subreddit,title,selftext"  # never the author
 
 
@@ -23,11 +25,16 @@ class _Transient(DownloadFailed):
     """Worth another try."""
 
 
+class _Busy(_Transient):
+    """The archive has said when to ask again."""
+
+
 class ArchiveClient:
     def __init__(self, client: httpx2.Client, job: Job) -> None:
         self._client, self._job = client, job
         self._next_start = 0.0
-        self.page_size = _LARGEST_PAGE
+        self._failures = 0  # of the page that is being asked for, without the times that the archive was busy
+        self.page_size = _LARGEST_PAGE  # of the last request
 
     def page(self, subreddit: str, after: int, before: int, **options: str) -> list[Submission]:
         """Oldest first. The archive does not say whether `after` and `before` include their own second."""
@@ -37,9 +44,10 @@ class ArchiveClient:
             "before": before,
             "sort": "asc",
         }
+        self.page_size, self._failures = min(_LARGEST_PAGE, 2 * self.page_size), 0
         retrying = Retrying(
             retry=retry_if_exception_type(_Transient),
-            stop=stop_after_attempt(_TRIES),
+            stop=self._gives_up,
             wait=self._delay,
             sleep=self._job.wait,
             reraise=True,
@@ -47,13 +55,25 @@ class ArchiveClient:
         return sorted(retrying(self._ask, query | options), key=created)
 
     def _delay(self, state: RetryCallState) -> float:
+        if state.outcome and isinstance(state.outcome.exception(), _Busy):
+            self._job.set_back("the archive is busy; waiting for it")
+            if state.attempt_number >= _TRIES:  # it may be the query that it cannot take
+                self.page_size = max(_SMALLEST_PAGE, self.page_size // 2)
+            return FIRST_DELAY
         self._job.set_back("the archive did not answer; trying again")
-        return float(min(_LONGEST_DELAY, FIRST_DELAY * 2 ** (state.attempt_number - 1)))
+        self._failures += 1
+        return float(min(_LONGEST_DELAY, FIRST_DELAY * 2 ** (self._failures - 1)))
+
+    def _gives_up(self, state: RetryCallState) -> bool:
+        is_long = (
+            state.seconds_since_start or 0
+        ) > _LONGEST_ASKED_DELAY or state.attempt_number >= _MOST_TRIES
+        return is_long or self._failures >= _TRIES
 
     def _ask(self, query: dict[str, str | int]) -> list[Submission]:
         self._job.wait(self._next_start - time.monotonic())
         self._next_start = time.monotonic() + SECONDS_BETWEEN_REQUESTS
-        parameters = {"limit": self.page_size, "fields": _FIELDS, **query}
+        asked_at, parameters = time.monotonic(), {"limit": self.page_size, "fields": _FIELDS, **query}
         try:
             response = self._client.get(f"{archive_url()}/api/posts/search", params=parameters)
         except (
@@ -63,9 +83,12 @@ class ArchiveClient:
             httpx2.DecodingError,
         ) as error:
             raise _Transient(network_reason(error)) from error
-        status = response.status_code
-        if status == 429 or response.headers.get("X-RateLimit-Remaining") == "0":
-            self._wait_as_asked(response.headers.get("X-RateLimit-Reset", ""))
+        status, reset = response.status_code, response.headers.get("X-RateLimit-Reset", "")
+        is_busy = bool(reset) and (status == 429 or (status == 422 and time.monotonic() - asked_at < _QUICK))
+        if is_busy or response.headers.get("X-RateLimit-Remaining") == "0":
+            self._wait_as_asked(reset)
+        if is_busy:  # asking again before the reset would only prolong it
+            raise _Busy(f"it stayed busy (HTTP {status})")
         if status == 422:  # the query timed out, and a smaller one may not
             self.page_size = max(_SMALLEST_PAGE, self.page_size // 2)
         if not response.is_success:

@@ -12,12 +12,15 @@ from disability_affect.domain.themes import dictionary_theme, theme_name
 from disability_affect.score.registry import SCORERS, declared_measures
 from disability_affect.store import bundle_layout as layout
 from disability_affect.store.corpora import check_corpus_name
-from disability_affect.store.theme_hits import can_be_counted
+from disability_affect.store.theme_hits import require_countable
 
 
 def line_reader(file: layout.BundleFile) -> Callable[[int, bytes], Record]:
     """It takes a line with its number, and returns its row."""
-    validator, check = SchemaValidator(layout.record(file.columns)), _FURTHER_CHECKS.get(file.name)
+    validator, check = (
+        SchemaValidator(layout.record(file.columns, file.optional)),
+        _FURTHER_CHECKS.get(file.name),
+    )
 
     def read(number: int, line: bytes) -> Record:
         try:
@@ -65,14 +68,7 @@ def _check_theme(row: Record) -> None:
     theme = dictionary_theme(name, "", definition["words"], definition["exceptions"])
     if (list(theme.words), list(theme.exceptions)) != (definition["words"], definition["exceptions"]):
         raise UsageError(f"the theme {name} has a blank, a repeated or an unprintable term")
-    for term in (*theme.words, *theme.exceptions):
-        # Each further * in one word multiplies the ways in which a match can be tried.
-        if sum(max(0, len(re.findall(r"\*+", word)) - 1) for word in re.split(r"[\s-]+", term)) > 1:
-            raise UsageError(
-                f"the term {term!r} of the theme {name} has too many * to be matched in good time"
-            )
-    if not can_be_counted(theme):
-        raise UsageError(f"the theme {name} has too many words to be matched")
+    require_countable([theme])
 
 
 _FURTHER_CHECKS = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from disability_affect.domain.errors import StudyError
-from disability_affect.domain.records import Code
+from disability_affect.domain.records import MOST_CODES, Code
 from disability_affect.domain.text import spreadsheet_safe
 from disability_affect.ingest.foreign_codes import ForeignCode, as_codes, name_key
 from disability_affect.ingest.readers.recognise import open_table
@@ -17,7 +17,6 @@ from disability_affect.store.database import Store
 from disability_affect.store.undo import undoable
 from disability_affect_data import data_file
 
-MOST_CODES = 5000
 _NAMES = ("code", "name", "tag")
 _PARENTS = ("parent", "parent_code")
 _DESCRIPTIONS = ("description", "definition", "comment", "comments", "memo")

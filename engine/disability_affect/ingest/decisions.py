@@ -1,13 +1,18 @@
 """Reading the review decisions of a colleague."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from pydantic import TypeAdapter, ValidationError
+
 from disability_affect.curate.review import reviewer_name
+from disability_affect.domain.bundles import STAND_IN_ID
 from disability_affect.domain.curation import VERDICTS
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.import_options import DATE_ORDERS
 from disability_affect.domain.records import Corpus
 from disability_affect.domain.text import one_line
+from disability_affect.domain.text_hashes import TextHash
 from disability_affect.ingest.dates import moments, possible_orders
 from disability_affect.ingest.readers.recognise import open_table
 from disability_affect.ingest.readers.rows import CutShort, HeaderHints, Malformed, Row, any_spelling
@@ -15,14 +20,18 @@ from disability_affect.runtime.jobs import Job
 from disability_affect.store.curation import Decision, read_decisions, save_decisions
 from disability_affect.store.database import Store, precise_now
 from disability_affect.store.posts import find_post_key
+from disability_affect.store.text_hashes import posts_by_hash
 
 _WRITE_TIMES = "Write decided_at as 2024-12-31 10:00"
 
 
-def import_decisions(store: Store, corpus: Corpus, path: Path, job: Job) -> tuple[int, int]:
+def import_decisions(
+    store: Store, corpus: Corpus, path: Path, job: Job, missing: list[str] | None = None
+) -> tuple[int, int]:
     """All of the file or none. Of two decisions by one reviewer on one post, the later stands.
 
-    Returns how many decisions changed something, and how many did not.
+    Returns how many decisions changed something, and how many did not. With `missing`, the ids of
+    posts that are not here go into it, and the rest is imported.
     """
     with open_table(path, HeaderHints(("decision",)), job) as table:
         try:
@@ -30,7 +39,9 @@ def import_decisions(store: Store, corpus: Corpus, path: Path, job: Job) -> tupl
         except CutShort as cut:
             raise StudyError(f"{cut}. No decision was imported.") from cut
         orders = possible_orders(_time_in(row) for row in rows if isinstance(row, Row)) or set(DATE_ORDERS)
-        incoming = [found for row in rows if (found := _decision(store, corpus, row, table.unit, orders))]
+        incoming = [
+            found for row in rows if (found := _decision(store, corpus, row, table.unit, orders, missing))
+        ]
     with store.transaction():
         known = {item.slot: item for item in read_decisions(store, corpus.key)}
         changes = {}
@@ -48,7 +59,7 @@ def import_decisions(store: Store, corpus: Corpus, path: Path, job: Job) -> tupl
 
 
 def _decision(
-    store: Store, corpus: Corpus, row: Row | Malformed, unit: str, orders: set[str]
+    store: Store, corpus: Corpus, row: Row | Malformed, unit: str, orders: set[str], missing: list[str] | None
 ) -> tuple[Decision, str] | None:
     """With the latest time that its date can mean."""
 
@@ -67,7 +78,15 @@ def _decision(
     if not post or not cells.get("reviewer"):
         raise refused("it needs the columns post and reviewer, both filled")
     source_id = post.partition("/")[2] or post  # a colleague may have named the corpus differently
-    key = find_post_key(store, corpus.key, source_id)
+    hashed = cells.get("text_hash")  # the id is then a stand-in
+    key = (
+        _key_by_hash(store, corpus, hashed, source_id)
+        if hashed
+        else find_post_key(store, corpus.key, source_id)
+    )
+    if key is None and missing is not None:
+        missing.append(post)
+        return None
     if key is None:
         raise refused(f"{corpus.name} has no post {source_id}. Import the same posts as your colleague first")
     now = precise_now()
@@ -81,6 +100,17 @@ def _decision(
     reviewer = reviewer_name(cells["reviewer"].removeprefix("'"))
     at_the_latest = max([times[0], *(time for time in times if time <= now)])
     return Decision(key, source_id, reviewer, verdict, settles, times[0]), at_the_latest
+
+
+def _key_by_hash(store: Store, corpus: Corpus, cell: str, source_id: str) -> int | None:
+    try:
+        own = TypeAdapter(TextHash).validate_json(cell)
+    except ValidationError:
+        return None
+    own = replace(own, masks=tuple(own.masks))
+    posts = [post for post in posts_by_hash(store, [own])[own] if post.corpus.key == corpus.key]
+    likely = [post for post in posts if source_id == STAND_IN_ID.format(post.key)] or posts
+    return likely[0].key if len(likely) == 1 else None
 
 
 def _time_in(row: Row) -> str:

@@ -93,7 +93,9 @@ def _import_file(
     report.unread_dates, report.date_problem = reader.unread_dates.count, reader.unread_dates.first
     if stored := find_corpus(store, corpus.name):
         dropped = {reason: count for reason, count in report.dropped.items() if reason not in IN_THE_CORPUS}
-        record_import(store, stored.key, file.fingerprint, report.read, dropped)
+        record_import(
+            store, stored.key, file.fingerprint, report.read, dropped, len(dropped) < len(report.dropped)
+        )
     return report
 
 

@@ -1,5 +1,6 @@
 """A replication bundle, in words."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from disability_affect.domain.bundles import HOW_TEXTS_RETURN, BundleContents
@@ -12,10 +13,11 @@ BEFORE_PUBLISHING = (
 
 
 def bundle_written(contents: BundleContents, path: Path) -> str:
-    hidden = (
-        f" Quotes or masked words were hidden in {listed(contents.hidden_in)}." if contents.hidden_in else ""
-    )
-    return f"Bundled {_counts(contents)} in {path}.{hidden}"
+    return f"Bundled {_counts(contents)} in {path}. {hidden_in_words(contents.hidden_in)}".strip()
+
+
+def hidden_in_words(places: Sequence[str]) -> str:
+    return f"Quotes or masked words were hidden in {listed(places)}." if places else ""
 
 
 def bundle_imported(contents: BundleContents) -> str:

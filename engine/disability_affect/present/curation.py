@@ -49,7 +49,11 @@ def privacy_notice(model: str, remote_host: str | None, posts: int) -> str:
     if remote_host is None:
         return f"{model} will read {count_of(posts, 'post')}. They stay on this machine."
     sent = f"This sends the text of {count_of(posts, 'post')} by real people to {remote_host}"
-    return f"{sent}, which may keep them. Check that your ethics approval allows it."
+    return (
+        f"{sent}. Each request asks that it not be stored, where the server takes such a request. The provider may "
+        "still keep the posts for a time to check for misuse, and some, such as Google on its free tier, may have "
+        "people read them or train on them. Check its terms, and that your ethics approval allows this."
+    )
 
 
 def answers_in_words(model: str, answers: Counter[str], screening: bool) -> str:

@@ -14,7 +14,7 @@ ARGUMENTS = frozenset(
 )
 OPERATIONS = frozenset(
     "backup bundle coder codes collect controls excerpts export_codings findings import_codings "
-    "import_paper mark models names posts reading_list score "
+    "import_paper mark models names posts reading_list restore score "
     "set_aside template theme themes".split()
 )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from disability_affect.domain.answers import Run, RunPreview
 from disability_affect.domain.conditions import Condition
 from disability_affect.domain.results import Record
+from disability_affect.domain.services import ignored_settings
 from disability_affect.domain.text import count_of, listed
 
 _FLAGGED = ("cut-off", "refused", "blocked", "empty", "too-long")
@@ -82,6 +83,8 @@ def run_record(run: Run, with_findings: bool = False) -> Record:
         "status": run.status,
         "error": run.error,
         "settings": run.settings,
+        "ignored_settings": ignored_settings(run.settings, run.base_url),
+        "service_notes": run.service_notes,
         "conditions": run.conditions,
         "details": run.details,
         "base_url": run.base_url,
@@ -107,6 +110,7 @@ def run_in_full(run: Run, with_findings: bool) -> str:
         *filter(None, [run.error]),
         run_outcome(run),
         *(f"{key}: {value}" for key, value in settings.items() if value is not None),
+        *run.service_notes,
         *(finding.format_map(answer).rstrip() for answer in run.findings if with_findings),
     ]
     return "\n".join(lines)

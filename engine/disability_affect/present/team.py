@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from disability_affect.domain.coders import CodingsReport, Disagreement, Team
+from disability_affect.domain.coders import CodingsReport, Disagreement, Restored, Team
 from disability_affect.domain.masking import FoundName
 from disability_affect.domain.text import count_of, one_line
 
@@ -23,7 +23,24 @@ def codings_in_words(reports: Sequence[CodingsReport], replacing: bool = False) 
     return [line for report in reports for line in _file_in_words(report, replacing)]
 
 
+def restored_in_words(restored: Restored) -> list[str]:
+    lacks_posts = any(report.missing for report in restored.codings)
+    return [
+        f"Restored from {restored.folder}.",
+        *(
+            f"{name}: {count_of(count, 'generated answer')} put back."
+            for name, count in restored.answers.items()
+        ),
+        *([f"Review decisions: {restored.decisions:,}."] if restored.decisions else []),
+        *codings_in_words(restored.codings),
+        *restored.left_out,
+        *(["To get the rest, load those posts and restore again."] if lacks_posts else []),
+    ]
+
+
 def _file_in_words(report: CodingsReport, replacing: bool) -> list[str]:
+    if report.failure:
+        return [report.failure]
     counts = {
         "New excerpts": report.added,
         "Excerpts that change": report.changed,
@@ -55,10 +72,10 @@ def _file_in_words(report: CodingsReport, replacing: bool) -> list[str]:
         "Left out, because the text here differs": report.differing,
         "Left out, because the post is not in this study": report.missing,
     }
-    what = f"The codings of {report.coder}" if report.coder else "A reading list"
+    what = f"The codings of {report.coder}" if report.coder else "A codebook with its reading list and masks"
     return [
         f"{what}, for {count_of(report.posts, 'post')} of this study.",
-        *(changes or ["The study has all of it already."]),
+        *(changes or ["Nothing else is new." if any(left.values()) else "The study has all of it already."]),
         *(f"{why}: {', '.join(items)}." for why, items in left.items() if items),
     ]
 

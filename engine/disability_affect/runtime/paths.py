@@ -31,6 +31,6 @@ def settings_path() -> Path:
     return user_config_path(APP_NAME, appauthor=False) / "settings.toml"
 
 
-def coding_backups_path(study: Path) -> Path:
+def backups_path(study: Path) -> Path:
     file = study.resolve()  # the same folder, by whichever link the study is opened
     return file.with_name(f"{file.name}.backups")

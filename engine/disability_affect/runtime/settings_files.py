@@ -28,7 +28,10 @@ def read_toml(path: Path, may_be_empty: bool = False) -> dict[str, Any]:
         with path.open("rb") as file:
             content = file.read(_LARGEST + 1)
         if len(content) > _LARGEST:
-            raise StudyError(f"{path} is over a megabyte, far too large for settings. Check the file's name.")
+            raise StudyError(
+                f"{path} is over a megabyte, which is more than a file of settings or themes may be. "
+                "Check the file's name."
+            )
         if not content.strip() and not may_be_empty:
             raise StudyError(f"{path} is empty. Start from a copy that `template` saves.")
         return tomllib.loads(decoded(content).replace("\r\n", "\n").replace("\r", "\n"))

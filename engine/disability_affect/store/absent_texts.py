@@ -1,11 +1,12 @@
 """Posts that came in a bundle without their text: what is known of it, and taking it back in."""
 
-import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from disability_affect.domain.bundles import TextAbsent
+from disability_affect.domain.bundles import STAND_IN_ID, TextAbsent
 from disability_affect.domain.records import Corpus, NewPost, Post
-from disability_affect.domain.text import Span, count_of, listed, sentence_spans, storable
+from disability_affect.domain.text import Span, count_of, listed, sentence_spans
+from disability_affect.domain.text_hashes import TextHash
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store, json_rows
 from disability_affect.store.sql import key_in
@@ -13,15 +14,13 @@ from disability_affect.store.sql import key_in
 _RETURNING = ("text", "title", "posted_on", "extra")  # what a bundle leaves out of a real post
 
 
-def text_hash(text: str) -> str:
-    return hashlib.sha256(storable(text).encode()).hexdigest()
-
-
-def text_hashes(store: Store, posts: Sequence[Post]) -> dict[int, str]:
-    """By post key: of its text, or the one that its bundle brought."""
-    absent = key_in([post.key for post in posts if not post.has_text])
-    brought: dict[int, str] = dict(store.rows(f"SELECT post_key, text_hash FROM absent_texts WHERE {absent}"))
-    return {post.key: brought.get(post.key) or text_hash(post.text) for post in posts}
+def bundled_hashes(store: Store, condition: str) -> dict[int, TextHash]:
+    """By post key, of the posts without a text that meet a condition in SQL."""
+    rows = store.rows(
+        "SELECT post_key, text_hash, characters, coalesce(hidden, []) FROM absent_texts "
+        f"JOIN bundled_posts USING (post_key) WHERE {condition} ORDER BY post_key"
+    )
+    return {key: TextHash(sha256, size, tuple(map(tuple, masks))) for key, sha256, size, masks in rows}
 
 
 def sentence_offsets(store: Store, posts: Sequence[Post]) -> dict[int, list[Span]]:
@@ -95,32 +94,52 @@ def attach_texts(store: Store, corpus_key: int, posts: Sequence[NewPost]) -> set
     """Give each text to the posts that wait for its hash. Returns the source ids whose text this corpus took."""
     if not posts or not store.rows("SELECT 1 FROM absent_texts LIMIT 1"):
         return set()
-    offers = [
-        {
-            "place": at,
-            "source_id": post.source_id,
-            "text_hash": text_hash(post.text),
-            "characters": len(post.text),
-        }
-        for at, post in enumerate(posts)
-    ]
-    types = {"place": "INTEGER", "source_id": "VARCHAR", "text_hash": "VARCHAR", "characters": "INTEGER"}
-    offered, parameters = json_rows(offers, types)
-    # The bundle's offsets were checked against its length, so that must be true as well.
-    matches = store.rows(
-        "SELECT post_key, corpus_key, place FROM absent_texts JOIN bundled_posts USING (post_key) "
-        f"JOIN posts USING (post_key) JOIN {offered} AS offer USING (text_hash, characters) "
-        "QUALIFY 1 = row_number() OVER (PARTITION BY post_key ORDER BY offer.source_id <> posts.source_id, place)",
-        parameters,
-    )
+    waiting = bundled_hashes(store, key_in(list({len(post.text) for post in posts}), "characters"))
+    places = store.rows(f"SELECT post_key, corpus_key, source_id FROM posts WHERE {key_in(list(waiting))}")
+    ids, own = {key: name for key, _, name in places}, {key for key, its, _ in places if its == corpus_key}
+    matches = _matches(waiting, ids, posts)
     if matches:
-        _fill_in(store, {key: posts[place] for key, _, place in matches})
+        _fill_in(store, matches)
+    offered, parameters = json_rows(
+        [{"source_id": post.source_id} for post in posts], {"source_id": "VARCHAR"}
+    )
     store.rows(
         "UPDATE absent_texts SET differed = true WHERE post_key IN "
         f"(SELECT post_key FROM posts SEMI JOIN {offered} USING (source_id) WHERE corpus_key = ?)",
         [*parameters, corpus_key],
     )
-    return {posts[place].source_id for _, its_corpus, place in matches if its_corpus == corpus_key}
+    for key in own.intersection(matches):
+        if ids[key] == STAND_IN_ID.format(key):  # with its own id again, it is not imported twice
+            free = "NOT EXISTS (FROM posts WHERE corpus_key = $3 AND source_id = $1)"
+            values = [matches[key].source_id, key, corpus_key]
+            store.rows(f"UPDATE posts SET source_id = $1 WHERE post_key = $2 AND {free}", values)
+    return {matches[key].source_id for key in own.intersection(matches)}
+
+
+def _matches(
+    waiting: Mapping[int, TextHash], ids: Mapping[int, str], posts: Sequence[NewPost]
+) -> dict[int, NewPost]:
+    """By id and hash, or else by hash alone. Masked texts can be alike, so each of those is given only once."""
+    by_id, by_hash = {post.source_id: post for post in reversed(posts)}, dict[str, NewPost]()
+    by_length: dict[int, list[NewPost]] = defaultdict(list)
+    matches = {
+        key: by_id[ids[key]]
+        for key, own in waiting.items()
+        if ids[key] in by_id and own.fits(by_id[ids[key]].text)
+    }
+    given = {post.source_id for post in matches.values()}
+    for post in posts:
+        by_hash.setdefault(TextHash.of(post.text).sha256, post)
+        by_length[len(post.text)].append(post)
+    for key, own in waiting.items():
+        if key in matches or not own.needs_no_id:
+            continue
+        free = (post for post in by_length[own.characters] if post.source_id not in given)
+        candidates = free if own.masks else filter(None, [by_hash.get(own.sha256)])
+        if found := next((post for post in candidates if own.fits(post.text)), None):
+            matches[key] = found
+            given.add(found.source_id)
+    return matches
 
 
 def _fill_in(store: Store, posts: dict[int, NewPost]) -> None:

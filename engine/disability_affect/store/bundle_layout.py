@@ -12,13 +12,22 @@ from disability_affect.domain.curation import VERDICTS
 from disability_affect.domain.measures import Measure, Output
 from disability_affect.domain.records import LONGEST_POST
 from disability_affect.domain.themes import WITHHELD
+from disability_affect.domain.word_patterns import LONGEST_TERM, MOST_TERMS
 
 FORMAT = 2
 MANIFEST, README = "manifest.json", "README.md"
 LONGEST_LINE, LARGEST_UNPACKED = 16_000_000, 4_000_000_000  # bytes
 LEFT_OUT = "left out of the bundle"
 # These tables never leave the study.
-PRIVATE_TABLES = ("changes", "posts_read", "scrubs_due", "sentence_vectors", "shown_names", "team_settings")
+PRIVATE_TABLES = (
+    "changes",
+    "posts_read",
+    "scrubs_due",
+    "sentence_vectors",
+    "shown_names",
+    "team_settings",
+    "deleted_quotes",
+)
 JOINED_TABLES = ("starter_themes",)  # their rows travel in another table's file
 
 Fields = Mapping[str, Any]  # the core schema of each, by its name
@@ -35,6 +44,7 @@ class BundleFile:
     unique: Sequence[str] = ()
     withheld: Mapping[str, object] = field(default_factory=dict)  # what each other column becomes on import
     json_columns: Sequence[str] = ()  # text in the study, and an object in the bundle
+    optional: Sequence[str] = ()  # columns that the bundles of an earlier format lack
 
     @property
     def name(self) -> str:
@@ -79,7 +89,7 @@ _SEED = _whole(-(2**31))
 _SETTINGS = _named(_maybe(schema.union_schema([_TEXT, _FLAG, schema.int_schema(), _number()])))
 _PASSAGE = {"post_key": _KEY, "start_offset": _OFFSET, "end_offset": _OFFSET}
 _ONE_A_POST = ("post_key",)
-_TERMS = _list(schema.str_schema(min_length=1, max_length=200), 5000)
+_TERMS = _list(schema.str_schema(min_length=1, max_length=LONGEST_TERM), MOST_TERMS)
 
 _DESIGN = {
     **dict.fromkeys(("template", "control_person"), _TEXT),
@@ -187,10 +197,11 @@ GENERATED_POSTS = BundleFile(
 TEXT_HASHES = BundleFile(
     "text_hashes",
     "absent_texts",
-    "The SHA-256 of each real post's text, in UTF-8",
-    {"post_key": _KEY, "text_hash": _HASH},
+    "The SHA-256 of each real post's text in UTF-8, with █ for each character at the hidden offsets but line ends",
+    {"post_key": _KEY, "text_hash": _HASH, "hidden": _SPANS},
     _ONE_A_POST,
     {"differed": False},
+    optional=["hidden"],
 )
 TEXT_SIZES = BundleFile(
     "text_sizes",
@@ -305,6 +316,19 @@ SENTENCE_HITS = BundleFile(
     {"fingerprint": _HASH, "post_key": _KEY, "sentences": _SPANS, "cosines": _list(_number(-2, 2))},
     ["fingerprint", "post_key"],
 )
+IMPORTS = BundleFile(
+    "imports",
+    "imports",
+    "How many rows each import read, and why it dropped some",
+    {
+        "corpus_key": _KEY,
+        "fingerprint": _NAME,
+        "rows_read": _whole(0, 2**53),
+        "dropped": _named(_whole(0, 2**53)),
+    },
+    ["corpus_key", "fingerprint"],
+    json_columns=["dropped"],
+)
 _COPIED_AS_THEY_ARE = (
     BundleFile(
         "labels",
@@ -325,19 +349,6 @@ _COPIED_AS_THEY_ARE = (
         "A post's activities after its main one",
         {"post_key": _KEY, "activities": _list(_NAME)},
         _ONE_A_POST,
-    ),
-    BundleFile(
-        "imports",
-        "imports",
-        "How many rows each import read, and why it dropped some",
-        {
-            "corpus_key": _KEY,
-            "fingerprint": _NAME,
-            "rows_read": _whole(0, 2**53),
-            "dropped": _named(_whole(0, 2**53)),
-        },
-        ["corpus_key", "fingerprint"],
-        json_columns=["dropped"],
     ),
     BundleFile(
         "rule_screenings",
@@ -415,7 +426,17 @@ def bundle_files(measures: Sequence[Measure]) -> list[BundleFile]:
             COLLECTIONS,
             SCREENINGS,
         ),
-        *(CODES, EXCERPTS, THEMES, COUNTED_THEMES, WORD_HITS, SENTENCE_HITS, *_COPIED_AS_THEY_ARE, SCORERS),
+        *(
+            IMPORTS,
+            CODES,
+            EXCERPTS,
+            THEMES,
+            COUNTED_THEMES,
+            WORD_HITS,
+            SENTENCE_HITS,
+            *_COPIED_AS_THEY_ARE,
+            SCORERS,
+        ),
         *map(score_file, measures),
     ]
 

@@ -61,6 +61,16 @@ def set_blind(store: Store, blind: bool) -> None:
         _save_setting(store, "blind", "on" if blind else "off")
 
 
+def last_backup(store: Store) -> str:
+    """The token of the last automatic backup."""
+    return _setting(store, "backup")
+
+
+def set_last_backup(store: Store, token: str) -> None:
+    with store.transaction(coding_only=True):
+        _save_setting(store, "backup", token)
+
+
 def set_done(store: Store, post_keys: Sequence[int], done: bool = True, coder: str | None = None) -> None:
     name = known_coder(store, coder)
     with undoable(store, f"marking {count_of(len(post_keys), 'post')} as {'done' if done else 'not done'}"):

@@ -1,5 +1,9 @@
 """The codebook. A code's name is unique in any letter case."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import Code
 from disability_affect.store.coders import visible_work
@@ -17,11 +21,14 @@ def read_codes(store: Store) -> list[Code]:
         GROUP BY 1, 2, 3
         ORDER BY lower(code.name) DESC
     """)
-    ordered, waiting = [], [(row, 0) for row in rows if row[1] is None]
+    children = defaultdict(list)
+    for row in rows:
+        children[row[1]].append(row)
+    ordered, waiting = [], [(row, 0) for row in children[None]]
     while waiting:
         (name, parent, description, excerpts, last_use), depth = waiting.pop()
         ordered.append(Code(name, parent, description, depth, excerpts, last_use))
-        waiting += [(row, depth + 1) for row in rows if row[1] == name]
+        waiting += [(row, depth + 1) for row in children[name]]
     return ordered
 
 
@@ -56,6 +63,30 @@ def save_code(
             if _find(store, _tidy(rename)) not in (None, key):
                 raise StudyError(f"There is a code {rename} already. Merge the two, or choose another name.")
             update_rows(store, "codes", f"code_key = {key}", name=_tidy(rename))
+
+
+def add_codes(store: Store, codes: Sequence[Code]) -> None:
+    """Many at once. A code that is there only gains a description that it lacks. None may be under itself."""
+    keys = {name.lower(): key for name, key in store.rows("SELECT name, code_key FROM codes")}
+    new: dict[str, Code] = {}
+    for code in (*codes, *(Code(code.parent) for code in codes if code.parent)):
+        if (name := _tidy(code.name).lower()) not in keys:
+            new.setdefault(name, code)
+        elif code.description:
+            update_rows(
+                store, "codes", f"code_key = {keys[name]} AND description = ''", description=code.description
+            )
+    keys |= zip(new, count(store.next_key("codes", "code_key")), strict=False)
+    rows = [
+        {
+            "code_key": keys[name],
+            "name": _tidy(code.name),
+            "description": code.description,
+            "parent_key": keys[_tidy(code.parent).lower()] if code.parent else None,
+        }
+        for name, code in new.items()
+    ]
+    insert_rows(store, "codes", rows)
 
 
 def merge_code(store: Store, name: str, into: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from disability_affect.domain.errors import StudyError
-from disability_affect.runtime.paths import coding_backups_path
+from disability_affect.runtime.paths import backups_path
 from disability_affect.store.damage import DamagedStudy, is_damage, where_the_backups_are
 from disability_affect.store.leftovers import spill_folder
 from disability_affect.version import __version__
@@ -54,7 +54,7 @@ def _why_it_will_not_open(path: Path, reason: str) -> str:
         cure = "Quit that explorer, command or notebook, or make a copy there with `backup` and open that."
         return f"The study {path} is open in another program{process}. {cure}"
     if "not a valid DuckDB" in reason:
-        was_one = coding_backups_path(path).is_dir() or path.suffix == ".duckdb"
+        was_one = backups_path(path).is_dir() or path.suffix == ".duckdb"
         return not_a_study(path) + (
             f" If it was one, it is damaged. {where_the_backups_are(path)}" if was_one else ""
         )

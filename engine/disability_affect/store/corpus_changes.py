@@ -14,6 +14,7 @@ from disability_affect.store.remains import remains_of
 from disability_affect.store.scrubbing import note_scrub_due, scrub
 from disability_affect.store.sql import key_in
 from disability_affect.store.theme_terms import forget_terms_of
+from disability_affect.store.users_words import remember_deleted_quotes
 
 _ITS_POSTS = "post_key IN (SELECT post_key FROM posts WHERE corpus_key = $1)"
 _ITS_RUNS = "run_key IN (SELECT run_key FROM answers WHERE corpus_key = $1)"
@@ -68,15 +69,15 @@ def what_deleting_loses(store: Store, corpus: Corpus) -> dict[str, int]:
     return {"post": corpus.stored, "excerpt": excerpts, "review decision": decisions}
 
 
-def delete_corpus(store: Store, corpus: Corpus) -> Remains:
-    """From the file's bytes too. Returns where its posts can still be read."""
+def delete_corpus(store: Store, corpus: Corpus, quotes: set[str]) -> Remains:
+    """From the file's bytes too. Returns where its posts can still be read. `quotes` are as from `quotes_from`."""
     remains = remains_of(store, corpus)
     with store.alone():
         if store.has_other_connections():
             raise StudyError(f"This program has {store.path} open twice. Close the other, and delete again.")
         for copy in known_copies(store.location):
             remove_partial_files(copy, "copy")
-        _delete_rows(store, corpus)
+        _delete_rows(store, corpus, quotes)
         try:
             scrub(store)
         except StudyError as error:
@@ -84,13 +85,14 @@ def delete_corpus(store: Store, corpus: Corpus) -> Remains:
     return remains
 
 
-def _delete_rows(store: Store, corpus: Corpus) -> None:
+def _delete_rows(store: Store, corpus: Corpus, quotes: set[str]) -> None:
     # Keys are used again, so no table may keep a row that points here.
     tables_with = "SELECT table_name FROM information_schema.columns WHERE column_name = ?"
     its_excerpts = f"excerpt_key IN (SELECT excerpt_key FROM excerpts WHERE {_ITS_POSTS})"
     no_other = "run_key NOT IN (SELECT run_key FROM answers WHERE corpus_key <> $1)"
     with store.transaction():
         note_scrub_due(store)
+        remember_deleted_quotes(store, quotes)
         forget_terms_of(store, corpus.key)
         store.rows(f"DELETE FROM excerpt_codes WHERE {its_excerpts}", [corpus.key])
         store.rows(f"DELETE FROM runs WHERE {_ITS_RUNS} AND {no_other}", [corpus.key])

@@ -53,11 +53,25 @@ def refresh_exclusions(store: Store, corpus_key: int, keys: Sequence[int] | None
     store.write(update, [corpus_key])
 
 
+BUNDLED_IMPORT = "bundled-"
+
+
 def record_import(
-    store: Store, corpus_key: int, fingerprint: str, read: int, dropped: Mapping[str, int]
+    store: Store,
+    corpus_key: int,
+    fingerprint: str,
+    read: int,
+    dropped: Mapping[str, int],
+    is_known: bool = False,
 ) -> None:
+    """`is_known`: the corpus had some of its posts. A bundle has no fingerprint, so a file is then told by size."""
     with store.transaction():
-        store.rows("DELETE FROM imports WHERE corpus_key = ? AND fingerprint = ?", [corpus_key, fingerprint])
+        earlier = store.value(
+            "SELECT fingerprint FROM imports WHERE corpus_key = $1 AND (fingerprint = $2 OR "
+            "($3 AND starts_with(fingerprint, $4) AND rows_read = $5)) ORDER BY fingerprint <> $2",
+            [corpus_key, fingerprint, is_known, BUNDLED_IMPORT, read],
+        )
+        store.rows("DELETE FROM imports WHERE corpus_key = ? AND fingerprint = ?", [corpus_key, earlier])
         values = [corpus_key, fingerprint, read, json.dumps(dropped)]
         store.rows("INSERT INTO imports VALUES (?, ?, ?, ?)", values)
 

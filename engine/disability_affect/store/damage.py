@@ -5,7 +5,7 @@ from pathlib import Path
 
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.text import listed
-from disability_affect.runtime.paths import coding_backups_path
+from disability_affect.runtime.paths import backups_path
 from disability_affect.store.known_copies import known_copies
 
 _SIGNS = re.compile(
@@ -39,7 +39,9 @@ def where_the_backups_are(path: Path) -> str:
         if copies
         else "Go on with a backup, if you have one."
     ]
-    if saved := sorted(coding_backups_path(path).glob("2*")):
-        restore = "Load the same posts into a new study, and give that folder to `import_codings`."
-        advice.append(f"The automatic backup of the coding is in {saved[-1]}. {restore}")
+    if saved := sorted(backups_path(path).glob("2*")):
+        restore = "Load the same real posts into a new study, and give that folder to `restore`."
+        advice.append(
+            f"The automatic backup of the coding and the generated posts is in {saved[-1]}. {restore}"
+        )
     return " ".join(advice)

@@ -114,10 +114,9 @@ def put_excerpts(store: Store, excerpts: Sequence[Excerpt]) -> None:
         count(store.next_key("excerpts", "excerpt_key")),
         [item.key for item in excerpts if item.key],
     )
-    codes = {
-        name: code_key(store, name)
-        for name in dict.fromkeys(name for item in excerpts for name in item.codes)
-    }
+    known: dict[str, int] = dict(store.rows("SELECT name, code_key FROM codes"))
+    names = dict.fromkeys(name for item in excerpts for name in item.codes)
+    codes = {name: known.get(name) or code_key(store, name) for name in names}
     delete_rows(store, "excerpt_codes", key_in(stored, "excerpt_key"))
     times = {
         row["excerpt_key"]: row["marked_at"]

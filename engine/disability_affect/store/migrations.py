@@ -20,7 +20,7 @@ class Migration(NamedTuple):
 MIGRATIONS = (
     Migration("first-format", lambda store: store.rows(FIRST_FORMAT)),
     Migration("comparisons-and-named-undo", format_2.to_format_2, format_2.CHANGED_TABLES),
-    Migration("own-starter-themes", format_3.to_format_3),
+    Migration("own-themes-and-masked-hashes", format_3.to_format_3, format_3.CHANGED_TABLES),
 )
 
 # This table marks a DuckDB file as a study. Its highest version is the file's format version.

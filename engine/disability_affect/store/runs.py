@@ -82,6 +82,11 @@ def read_runs(store: Store) -> list[Run]:
     return runs
 
 
+def runs_of(store: Store, corpus_key: int) -> list[Run]:
+    keys = store.column("SELECT DISTINCT run_key FROM answers WHERE corpus_key = ?", [corpus_key])
+    return [run for run in read_runs(store) if run.key in keys]
+
+
 _CORPORA_OF_RUN = "corpus_key IN (SELECT corpus_key FROM answers WHERE run_key = ?)"
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from disability_affect.domain.errors import StudyError
-from disability_affect.runtime.paths import coding_backups_path
+from disability_affect.runtime.paths import backups_path
 from disability_affect.store.connecting import connect
 from disability_affect.store.copying import attached_copy, failure_reason
 from disability_affect.store.damage import DamagedStudy
@@ -35,7 +35,7 @@ def scrub(store: Store) -> None:
     """The caller has the store `alone`, and has seen that it has no other connections."""
     file = store.location.resolve()  # a link to the study stays a link
     try:
-        if (backups := coding_backups_path(store.location)).is_dir():
+        if (backups := backups_path(store.location)).is_dir():
             shutil.rmtree(backups)  # they hold the deleted memos
         remove_partial_files(file, "scrub")
         _replace_with_copy(store, file, partial_file(file, "scrub"))

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Corpus, Post
-from disability_affect.domain.text import Span, sentences_around
+from disability_affect.domain.text import Span, folded, one_line, sentences_around
 from disability_affect.domain.themes import Theme
 from disability_affect.runtime.jobs import Job
 from disability_affect.runtime.lazy_numpy import np
-from disability_affect.store.absent_texts import has_texts
+from disability_affect.store.absent_texts import absent_keys, has_texts
 from disability_affect.store.bundled_hits import (
     bundled_lengths,
     bundled_sentence_hits,
@@ -25,6 +27,7 @@ from disability_affect.store.themes import all_themes, named_themes
 from disability_affect.store.vectors import keys_with_vectors, read_vectors, unpacked, vector_sample
 
 if TYPE_CHECKING:
+    import polars
     from numpy.typing import NDArray
 
 NOT_MEASURED = -1  # of a post without vectors, or without the text that a new theme needs
@@ -153,39 +156,58 @@ def _bundled_counts(store: Store, theme: Theme) -> Counts:
     return counts
 
 
-def can_be_counted(theme: Theme) -> bool:
-    """False where its words make a larger pattern than Polars takes."""
-    import polars
+def count_ahead(store: Store, themes: Sequence[Theme], keys: Keys, job: Job) -> None:
+    """For the posts of several corpora, so that each theme's pattern is compiled once."""
+    with_text = keys[~np.isin(keys, list(absent_keys(store)))]
+    counts_by_words(store, [*(theme for theme in themes if not theme.centres), EVERY_WORD], with_text, job)
 
-    try:
-        list(_count(["text"], [theme]))
-    except polars.exceptions.PolarsError:
-        return False
-    return True
+
+def require_countable(themes: Sequence[Theme]) -> None:
+    list(_count(["text"], themes))
+
+
+def hit_forms(texts: Sequence[str], theme: Theme) -> Counter[str]:
+    """Its hits as they are written, in lower case."""
+    (matches,) = _matches(texts, [theme])
+    forms = Counter[str]()
+    for form, count in Counter(matches.explode().drop_nulls()).items():
+        if theme.is_hit(form):
+            forms[folded(one_line(form))] += count
+    return forms
 
 
 def _count(texts: Sequence[str], themes: Sequence[Theme]) -> Iterator[Counts]:
     import polars
 
-    text = polars.col("text")
-    found = polars.DataFrame({"text": texts}, {"text": polars.String}).select(
-        (
-            text.str.count_matches(r"\S+")
-            if theme is EVERY_WORD
-            else text.str.extract_all(_for_polars(theme))
-        ).alias(str(at))
-        for at, theme in enumerate(themes)
-    )
-    for theme, column in zip(themes, found, strict=True):
+    for theme, column in zip(themes, _matches(texts, themes), strict=True):
         if theme is not EVERY_WORD:
             hits = [form for form in column.explode().drop_nulls().unique() if theme.is_hit(form)]
             column = column.list.eval(polars.element().is_in(hits).cast(polars.Int32)).list.sum()
         yield column.to_numpy().astype(np.int32)
 
 
+def _matches(texts: Sequence[str], themes: Sequence[Theme]) -> list[polars.Series]:
+    """For each theme, a list for each text. For EVERY_WORD, a count."""
+    import polars
+
+    text, frame = polars.col("text"), polars.DataFrame({"text": texts}, {"text": polars.String})
+    columns = (
+        text.str.count_matches(r"\S+") if theme is EVERY_WORD else text.str.extract_all(_for_polars(theme))
+        for theme in themes
+    )
+    try:
+        return frame.select(column.alias(str(at)) for at, column in enumerate(columns)).get_columns()
+    except polars.exceptions.ComputeError as error:
+        for theme in themes if themes[1:] else ():
+            _matches(["text"], [theme])  # to name the one that fails
+        cure = "Divide it into several, or discard it, with `theme`."
+        raise UsageError(f"The theme {themes[0].name} has too many words to be matched. {cure}") from error
+
+
 def _for_polars(theme: Theme) -> str:
     """Unicode's word boundary is many times slower. So an accented letter beside a match is taken in, and spoils it."""
-    if not theme.pattern.replace("’", "").isascii():
-        return rf"(?i)\b(?:{theme.pattern})\b"
+    pattern = theme.pattern(backtracks=False)
+    if not pattern.replace("’", "").isascii():
+        return rf"(?i)\b(?:{pattern})\b"
     accented = r"[\p{L}\p{N}&&[^\x00-\x7f]]"
-    return rf"{accented}?(?-u:\b)(?i:{theme.pattern})(?:{accented}|(?-u:\b))"
+    return rf"{accented}?(?-u:\b)(?i:{pattern})(?:{accented}|(?-u:\b))"

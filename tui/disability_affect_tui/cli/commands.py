@@ -67,7 +67,8 @@ def _commands_by_job() -> dict[str, list[Callable[..., None]]]:
         ],
         "Manage the study": [
             *(corpora.corpora, corpora.set_reference, corpora.set_control, corpora.set_variant),
-            *(corpora.rename, corpora.delete, corpora.backup, preferences.settings, preferences.keys),
+            *(corpora.rename, corpora.delete, corpora.backup, corpora.restore),
+            *(preferences.settings, preferences.keys),
         ],
     }
 

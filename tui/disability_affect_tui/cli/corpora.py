@@ -11,10 +11,11 @@ from disability_affect.domain.errors import StudyError
 from disability_affect.domain.text import count_of
 from disability_affect.present.curation import deleted_in_words, deletion_warning
 from disability_affect.present.notes import reference_note, roles_in_words
+from disability_affect.present.team import restored_in_words
 from disability_affect_tui.cli.options import Force, NoScore, Rules, StudyContext, TextOrJson, Yes
 from disability_affect_tui.cli.parameters import argument, option, switch
 from disability_affect_tui.shared.tasks import import_posts, load_paper, score_posts
-from disability_affect_tui.shared.terminal import insist
+from disability_affect_tui.shared.terminal import insist, shown_job, worded
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Entities = Literal["unescape", "keep"]
@@ -161,6 +162,15 @@ def delete(context: StudyContext, corpus: str, yes: Yes = False) -> None:
     if remains.failure:
         raise StudyError(deleted_in_words(found, remains))
     print(deleted_in_words(found, remains))
+
+
+def restore(
+    context: StudyContext, folder: Annotated[Path, argument("The lost study's folder that ends in .backups.")]
+) -> None:
+    """Put back the generated posts, codings, masks and decisions of an automatic backup. Load the real posts first."""
+    with context.obj.to_fill() as study, shown_job() as job:
+        restored = study.bundles.restore(folder.expanduser(), job)
+    print(worded("\n".join(restored_in_words(restored))))
 
 
 def backup(context: StudyContext, file: Path, force: Force = False) -> None:

@@ -8,6 +8,7 @@ from disability_affect.domain.comparison import Scope
 from disability_affect.domain.export_layout import ExportLayout
 from disability_affect.domain.records import Excerpt, Post
 from disability_affect.domain.text import count_of
+from disability_affect.present.bundles import hidden_in_words
 from disability_affect.present.coding import (
     MASKING_LIMITS,
     hidden_columns_in_words,
@@ -31,10 +32,16 @@ def import_codes(
         print(f"Added {count_of(study.coding.import_codebook(file), 'code')}.")
 
 
-def export_codes(context: StudyContext, file: Path, force: Force = False) -> None:
+def export_codes(
+    context: StudyContext,
+    file: Path,
+    no_mask: Annotated[bool, switch("--no-mask", "Leave quotes of real posts and masked names in.")] = False,
+    force: Force = False,
+) -> None:
     """Write the codebook as .csv or .qdc."""
     with context.obj.to_read() as study:
-        print(f"Saved {count_of(study.exports.export_codebook(file, force), 'code')} to {file}")
+        print(f"Saved {count_of(study.exports.export_codebook(file, force, not no_mask), 'code')} to {file}")
+        note("" if no_mask else hidden_in_words(study.exports.hidden_in()))
 
 
 def export(
@@ -77,6 +84,7 @@ def export(
             note(f"Blind coding is on, so only the excerpts of {team.coder} are exported.")
         layout = ExportLayout(not no_context, by_code, quotes_only, tuple(code or ()), kept)
         study.exports.write_export(items, file.expanduser(), not no_mask, replace_emoji, force, layout)
+        note("" if no_mask else hidden_in_words(study.exports.hidden_in(with_prompts=True)))
     if left_out:
         note(f"Left out {count_of(left_out, 'excerpt')} from the built-in sample. --sample exports those.")
     if "real" in kinds_among(items):

@@ -15,6 +15,7 @@ from disability_affect.api.result import Result
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.results import Analysis, Parameter
 from disability_affect.domain.text import printable
+from disability_affect.present.bundles import hidden_in_words
 from disability_affect.present.cells import text_tables
 from disability_affect.present.coding import QUOTES_WARNING, report_written
 from disability_affect.present.notes import without_repeated_notes
@@ -75,6 +76,7 @@ def report(
     """Write a web page with the figures, tables and methods, and a folder with each as a file."""
     with context.obj.to_change() as study, shown_job() as job:
         folder = study.exports.write_report(scope, file.expanduser(), job, quotes, force)
+        note(hidden_in_words(study.exports.hidden_in(with_prompts=True)))
     note(QUOTES_WARNING if quotes else "")
     print(report_written(file.expanduser(), folder))
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.text import count_of, one_line, printable
+from disability_affect.present.bundles import hidden_in_words
 from disability_affect.present.team import codings_in_words, disagreement_in_words, team_in_words
 from disability_affect_tui.cli.excerpting import Coder
 from disability_affect_tui.cli.options import Force, StudyContext, Yes
@@ -47,6 +48,7 @@ def export_list(context: StudyContext, file: Path, force: Force = False) -> None
     """Write the reading list and the codebook for a colleague, who reads them with import-codings."""
     with context.obj.to_read() as study:
         posts = study.team.export_reading_list(file.expanduser(), force)
+        note(hidden_in_words(study.exports.hidden_in()))
     print(f"Saved a list of {count_of(posts, 'post')} to {file}")
 
 
@@ -54,12 +56,13 @@ def export_codings(
     context: StudyContext,
     file: Path,
     coder: Coder = None,
-    no_memos: Annotated[bool, switch("--no-memos", "Leave out the memos, which may quote posts.")] = False,
+    no_memos: Annotated[bool, switch("--no-memos", "Leave out the memos.")] = False,
     force: Force = False,
 ) -> None:
     """Write one coder's work for a colleague: ids, hashes, offsets, codes and memos."""
     with context.obj.to_read() as study:
         excerpts = study.team.export_codings(file.expanduser(), coder, not no_memos, force)
+        note(hidden_in_words(study.exports.hidden_in()))
     print(f"Saved {count_of(excerpts, 'excerpt')} to {file}")
 
 

@@ -22,7 +22,7 @@ from disability_affect_tui.shared.terminal import confirm, note
 
 Name = Annotated[str, argument("The theme's name.")]
 DryRun = Annotated[bool, switch("--dry-run", "Print the words that match and stop.")]
-_SENTENCES_SHOWN = 3
+_SENTENCES_SHOWN, _THEMES_PREVIEWED = 3, 25
 
 
 def theme(
@@ -98,9 +98,11 @@ def import_themes(
         themes, selections = study.themes.read_theme_file(file), comparison_for(study, scope).selections
         changed = [item for item in themes if item not in study.themes.read_themes()]
         previews = (
-            f"{item.name}\n{forms_in_words(study.themes.theme_forms(item, selections))}" for item in changed
+            f"{item.name}\n{forms_in_words(study.themes.theme_forms(item, selections))}"
+            for item in changed[:_THEMES_PREVIEWED]
         )
-        preview = "\n".join(previews)
+        more = [f"And {count_of(len(rest), 'more theme')}."] if (rest := changed[_THEMES_PREVIEWED:]) else []
+        preview = "\n".join([*previews, *more])
     if dry_run:
         print(printable(preview))
         return

@@ -121,6 +121,7 @@ ACTIONS = (
     Action("data", "l", "list_runs", "List the generation runs, and resume one", "runs"),
     Action("data", "b", "write_bundle", "Write a replication bundle, which holds no real text"),
     Action("data", "n", "import_bundle", "Import a replication bundle into an empty study"),
+    Action("data", "v", "restore", "Restore the automatic backup of a lost study"),
     Action("data", "c", "cancel", "Cancel the chosen job", "cancel"),
     Action("data", "r", "resume", "Resume the chosen job", "resume"),
     Action("themes", "enter", "open", "Read the theme's posts side by side", "read"),

@@ -127,7 +127,7 @@ class Explorer(GeneralActions):
         self.show_compare()
         self._typed_ahead.hold()
         self.set_interval(_BOOKMARK_SECONDS, self._keep_place)
-        self.set_interval(_BACKUP_SECONDS, lambda: self.run_worker(self.study.back_up_coding, thread=True))
+        self.set_interval(_BACKUP_SECONDS, lambda: self.run_worker(self.study.back_up_work, thread=True))
         self.set_interval(_TICK_SECONDS, self._tick)
         self.set_timer(_PRELOAD_AFTER_SECONDS, lambda: self.run_worker(_preload, thread=True))
 

@@ -16,7 +16,7 @@ _NAMED_KEY = re.compile(
 )
 _PUNCTUATION = {_character_to_key(character): character for character in string.punctuation}
 # A settings file from before these keys were added, or moved, must still work.
-_ADDED_LATER = {"app": "6 N O R S T", "compare": "D X", "summary": "l w", "words": "i", "data": "b n t"}
+_ADDED_LATER = {"app": "6 N O R S T", "compare": "D X", "summary": "F l w", "words": "i", "data": "b n t v"}
 _MOVED = {("words", "u"): "i"}
 _SPARE_KEYS = [f"{held}f{number}" for held in ("", "shift+") for number in range(2, 13)]
 _remapped: dict[str, str] = {}  # by action id; a process has one keyboard

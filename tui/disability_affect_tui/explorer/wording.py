@@ -24,6 +24,7 @@ _KEYS = {
     "import_codings": ("T", "app"),
     "names": ("N", "app"),
     "reading_list": ("L", "compare"),
+    "restore": ("v", "data"),
     "score": ("s", "data"),
 }
 

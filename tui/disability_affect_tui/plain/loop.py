@@ -78,7 +78,7 @@ def _converse(state: PlainState) -> int:
             say(worded(explain_failure(error)))
         say_news(state)
         state.keep_place()
-        state.study.back_up_coding()
+        state.study.back_up_work()
     return failures
 
 

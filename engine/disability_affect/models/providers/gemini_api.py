@@ -7,6 +7,9 @@ from typing import Any
 
 from disability_affect.domain.answers import TOKEN_LIMIT, Answer, Outcome
 from disability_affect.domain.connection import SAFETY_LEVELS
+from disability_affect.domain.errors import StudyError
+from disability_affect.domain.finish_reasons import ACCOUNT_SUSPENDED
+from disability_affect.domain.services import lowest_thinking_level
 from disability_affect.models.providers.failures import Transient, failure_for, retry_after
 from disability_affect.models.providers.hidden_errors import reveal_error
 from disability_affect.models.providers.hosted import HostedProvider, token_count
@@ -60,12 +63,18 @@ class GeminiProvider(HostedProvider):
             "seed": None if prompt.seed is None else prompt.seed % 2**31,  # Gemini's has 32 bits and a sign
             "system_instruction": prompt.system_prompt,
             "safety_settings": safety if self._threshold else None,
+            "store": False if answer_settings.is_private else None,
             "automatic_function_calling": {"disable": True},
         }
         reply = client.models.generate_content(
             model=self.connection.name, contents=prompt.text, config=config
         )
         text, outcome, reason = _read(reply)
+        if reason and reason.endswith(ACCOUNT_SUSPENDED):
+            raise StudyError(
+                f"{self.endpoint.host} has limited or suspended the account ({ACCOUNT_SUSPENDED}). Ask Google to "
+                "restore it, or use another account's key. The same command then resumes the run."
+            )
         usage, parts = reply.usage_metadata, ("prompt", "candidates", "thoughts")
         read, written, thought = (token_count(getattr(usage, f"{part}_token_count", None)) for part in parts)
         billed = None if written is None and thought is None else (written or 0) + (thought or 0)
@@ -104,7 +113,10 @@ def _thinking(model: str, effort: str | None) -> tuple[dict[str, object] | None,
         return {"thinking_budget": room}, room
     # Later models take a level in place of a budget, and cannot stop thinking altogether.
     if effort == "none":
-        return {"thinking_level": "MINIMAL"}, _ROOM_FOR_MINIMAL_THINKING
+        level = lowest_thinking_level(model)
+        return {"thinking_level": level}, THINKING_ROOM[
+            "low"
+        ] if level == "LOW" else _ROOM_FOR_MINIMAL_THINKING
     return {"thinking_level": effort.upper()}, room
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import Any
 
 from disability_affect.domain.answers import TOKEN_LIMIT, Answer, Outcome
@@ -29,6 +30,7 @@ class OpenAIProvider(HostedProvider):
         super().__init__(connection)
         # Other servers get max_tokens until they refuse it: Ollama ignores the newer name without a word.
         self._refuses_max_tokens = False
+        self._refuses_store = False  # a strict server that has no such switch
 
     def _client(self) -> AbstractContextManager[Any]:
         import openai
@@ -49,6 +51,18 @@ class OpenAIProvider(HostedProvider):
         )
 
     def _send(self, client: Any, answer_settings: AnswerSettings, prompt: Prompt) -> Answer:
+        import openai
+
+        if answer_settings.is_private and not self._refuses_store:
+            try:
+                return self._send_with_a_limit(client, answer_settings, prompt)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                if self._is_openai or not re.search(r"\bstore\b", error.message):
+                    raise
+                self._refuses_store = True
+        return self._send_with_a_limit(client, replace(answer_settings, is_private=False), prompt)
+
+    def _send_with_a_limit(self, client: Any, answer_settings: AnswerSettings, prompt: Prompt) -> Answer:
         import openai
 
         if not self._refuses_max_tokens:
@@ -79,6 +93,7 @@ class OpenAIProvider(HostedProvider):
             "top_p": answer_settings.top_p,
             "seed": prompt.seed,
             "reasoning_effort": effort,
+            "store": False if answer_settings.is_private else None,
         }
         given = {option: value for option, value in options.items() if value is not None}
         reply = client.chat.completions.create(model=name, messages=prompt.chat(), **given)

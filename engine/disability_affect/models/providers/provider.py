@@ -15,6 +15,9 @@ class AnswerSettings:
     max_tokens: int  # of the answer itself, without any reasoning
     top_p: float | None = None
     reasoning_effort: str | None = None  # one of REASONING_EFFORTS
+    is_private: bool = (
+        False  # the prompts hold real people's words, so the provider is asked not to store them
+    )
 
 
 @dataclass(frozen=True)

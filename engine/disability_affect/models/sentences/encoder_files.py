@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,16 +35,34 @@ WEIGHTS = ModelFile(
 
 def is_at_hand() -> bool:
     """Whether there is nothing to download. A named folder counts; what it lacks is told when it is read."""
-    return _named_folder() is not None or not _missing()
+    return not why_it_cannot_run() and (_named_folder() is not None or not _missing())
+
+
+def why_it_cannot_run() -> str:
+    """Empty if it can."""
+    if find_spec("onnxruntime"):
+        return ""
+    return (
+        "The sentence model needs onnxruntime, which is not installed and may have no build for this Python. Without "
+        "it there are no discovered themes, themes from examples, likeness or emotion-context. Everything else works. "
+        "To get them, install the app with Python 3.13."
+    )
+
+
+def require_runtime() -> None:
+    if reason := why_it_cannot_run():
+        raise StudyError(reason)
 
 
 def download_notice() -> str:
+    require_runtime()
     size = size_in_words(sum(file.size for file in _missing() or (TOKENIZER, WEIGHTS)))
     return f"This downloads the sentence model {MODEL} ({size}) from {_host()}, once."
 
 
 def download(job: Job) -> None:
     """Into the hub's usual cache. With a named folder, it only checks what is there."""
+    require_runtime()
     if _named_folder():
         for file in (TOKENIZER, WEIGHTS):
             verify(file, locate(file))
@@ -58,6 +77,7 @@ def download(job: Job) -> None:
 
 
 def locate(file: ModelFile) -> Path:
+    require_runtime()
     folder = _named_folder()
     if path := _in_folder(folder, file) if folder else _in_cache(file):
         return path

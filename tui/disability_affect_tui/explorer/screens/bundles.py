@@ -1,11 +1,13 @@
-"""The forms that write and import a replication bundle. Each starts a job."""
+"""The forms that write and import a replication bundle, and restore a backup. Each starts a job."""
 
 from collections.abc import Callable
 
 from disability_affect.domain.errors import UsageError
 from disability_affect.present.bundles import BEFORE_PUBLISHING, bundle_imported, bundle_written
+from disability_affect.present.team import restored_in_words
 from disability_affect.runtime.files import check_destination
 from disability_affect.runtime.jobs import Job
+from disability_affect.runtime.paths import backups_path
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.job_queue import QueuedJob
 from disability_affect_tui.explorer.screens.small_form import SmallForm
@@ -42,6 +44,23 @@ def import_bundle(explorer: ExplorerBase) -> None:
 
     note = "The study must be empty, but for the built-in sample, which the bundle replaces."
     SmallForm("Import a replication bundle", {"File": ""}, note, "Import", start).open()
+
+
+def restore(explorer: ExplorerBase) -> None:
+    def start(folder: str) -> str:
+        path, work = typed_path(folder), explorer.study.bundles.restore
+        return _started(
+            explorer, "Restore a backup", lambda job: " ".join(restored_in_words(work(path, job)))
+        )
+
+    note = "Load the real posts first. This then puts back the generated posts, codings, masks and review decisions."
+    SmallForm(
+        "Restore an automatic backup",
+        {"Folder": str(backups_path(explorer.study.path))},
+        note,
+        "Restore",
+        start,
+    ).open()
 
 
 def _started(explorer: ExplorerBase, title: str, work: Callable[[Job], str]) -> str:

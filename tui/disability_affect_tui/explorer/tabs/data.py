@@ -123,6 +123,9 @@ class DataTab(ExplorerTab):
     def action_write_bundle(self) -> None:
         screens.bundles.write_bundle(self.explorer)
 
+    def action_restore(self) -> None:
+        screens.bundles.restore(self.explorer)
+
     def action_import_bundle(self) -> None:
         screens.bundles.import_bundle(self.explorer)
 

@@ -1,0 +1,85 @@
+"""Putting an automatic backup back into a study: all that can be, with the rest named."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+from disability_affect.coding.codings_file import BACKED_UP_CODEBOOK
+from disability_affect.coding.codings_import import import_codings
+from disability_affect.domain.coders import Restored
+from disability_affect.domain.errors import StudyError
+from disability_affect.domain.results import Record
+from disability_affect.export.automatic_backup import (
+    DECISIONS,
+    GENERATED,
+    is_last_of_its_study,
+    is_own_backup,
+)
+from disability_affect.ingest.decisions import import_decisions
+from disability_affect.runtime.jobs import Job
+from disability_affect.score.runner import run_default_scorers
+from disability_affect.store.corpora import find_corpus, named_corpus
+from disability_affect.store.database import Store
+from disability_affect.store.run_backups import restore_generated
+
+
+def restore(store: Store, path: Path, job: Job) -> Restored:
+    """It only adds, so it can be run again once missing posts have been loaded."""
+    restored = Restored(folder := _chosen_folder(store, path))
+    for file in sorted(folder.glob(GENERATED.format("*")), key=lambda file: file.stat().st_mtime)[-1:]:
+        _restore_posts(store, file, restored)
+    for file in sorted(folder.glob(DECISIONS.format("*"))):
+        _restore_decisions(store, file, restored, job)
+    try:
+        restored.codings = import_codings(store, folder)
+    except StudyError as error:
+        restored.left_out.append(str(error))
+    run_default_scorers(store, job, [named_corpus(store, name).key for name in restored.answers])
+    return restored
+
+
+def _chosen_folder(store: Store, path: Path) -> Path:
+    """Of a whole folder of backups, the newest. If this study has begun its own, the last of the study before it."""
+    if (path / BACKED_UP_CODEBOOK).is_file():
+        return path
+    folders = sorted(file.parent for file in path.glob(f"*/{BACKED_UP_CODEBOOK}"))
+    if not folders:
+        cure = "Name the folder that lies beside the lost study and ends in .backups, or one of the folders in it."
+        raise StudyError(f"{path} holds no automatic backup. {cure}")
+    kept = [folder for folder in folders if is_last_of_its_study(folder)]
+    return kept[-1] if kept and is_own_backup(store, folders[-1]) else folders[-1]
+
+
+def _restore_posts(store: Store, file: Path, restored: Restored) -> None:
+    tables: dict[str, list[Record]] = defaultdict(list)
+    try:
+        for line in file.read_bytes().splitlines():
+            ((table, row),) = dict(json.loads(line)).items()
+            tables[table].append(row)
+        restored.answers, taken = restore_generated(store, tables)
+    except (OSError, ValueError, TypeError, StudyError):
+        restored.left_out.append(
+            f"{file} cannot be read, so no generated post is restored. Try an earlier folder."
+        )
+    else:
+        cure = "Rename that corpus, and restore again."
+        restored.left_out += [
+            f"The posts of {name} are left out, as other posts have that name. {cure}" for name in taken
+        ]
+
+
+def _restore_decisions(store: Store, file: Path, restored: Restored, job: Job) -> None:
+    name, missing = file.stem.removeprefix(Path(DECISIONS.format("")).stem), list[str]()
+    if (corpus := find_corpus(store, name)) is None:
+        restored.left_out.append(
+            f"The review decisions on {name} are left out, as this study has no such corpus."
+        )
+        return
+    try:
+        restored.decisions += import_decisions(store, corpus, file, job, missing)[0]
+    except StudyError as error:
+        restored.left_out.append(f"{file.name}: {error}")
+    if missing:
+        restored.left_out.append(
+            f"Decisions left out, because the post is not in this study: {', '.join(missing)}."
+        )
