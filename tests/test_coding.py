@@ -176,7 +176,8 @@ def test_every_change_to_the_codebook_can_be_undone(db, cli, shared_data):
         cli("export-codes", name)
         cli("--db", f"{name}.duckdb", "import-codes", name)
         assert cli("--db", f"{name}.duckdb", "codes", "--format", "json").json == [
-            code | {"corpora": {}} for code in history[-1]
+            {part: code[part] for part in ("code", "parent", "description")} | {"corpora": {}}
+            for code in history[-1]
         ]
     etree.XMLSchema(file=shared_data / "refi" / "Codebook.xsd").assertValid(etree.parse("book.qdc"))
 

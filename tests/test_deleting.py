@@ -156,7 +156,7 @@ def test_other_threads_read_and_write_through_it(coded, db):
         running = [pool.submit(until_deleted, step) for step in steps]
         started.wait()
         try:
-            remains = delete_corpus(store, named_corpus(store, "people"))
+            remains = delete_corpus(store, named_corpus(store, "people"), set())
         finally:
             deleted.set()
         *_, marked = (future.result() for future in running)
@@ -167,7 +167,7 @@ def test_other_threads_read_and_write_through_it(coded, db):
 
 def test_a_study_that_is_open_twice_is_left_as_it_is(coded, db):
     with opened_store(db) as store, opened_store(db), pytest.raises(StudyError, match="open twice"):
-        delete_corpus(store, named_corpus(store, "people"))
+        delete_corpus(store, named_corpus(store, "people"), set())
     assert len(memos(db)) == 2
 
 
@@ -189,7 +189,7 @@ def test_a_discovered_theme_loses_the_terms_of_that_corpus_alone(coded, study):
     found = Theme("zanzibar live", "", ("zanzibar", "live"), (), ("AAAA",), "discovery")
     typed = Theme("places", "", ("zanzibar",))
     save_themes(study, "discovering themes", [found, typed])
-    delete_corpus(study, named_corpus(study, "people"))
+    delete_corpus(study, named_corpus(study, "people"), set())
     assert all_themes(study)[-2:] == [Theme("live", "", ("live",), (), ("AAAA",), "discovery"), typed]
 
 

@@ -218,7 +218,8 @@ def test_real_posts_come_first_and_no_caricature_can(variants, cli):
     assert (
         list(best) == ["sentiment", "emotions", "depression", "themes"] and rows[0]["reference"] == "people"
     )
-    assert all(0.75 < item["value"] <= item["high"] == 1 for item in best.values())
+    assert all(0.75 < item["value"] <= item["high"] for item in best.values())
+    assert sum(item["high"] == 1 for item in best.values()) >= 3  # each 95% interval may miss by chance
     assert other["sentiment"]["low"] < 0 < other["sentiment"]["high"] < 0.3
     distances = {
         item["corpus"]: item["distance"] for item in cli("ranking", "--format", "json").json[1]["models"]

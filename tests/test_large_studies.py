@@ -104,7 +104,7 @@ def test_a_search_in_steps_finds_what_a_scan_finds_and_follows_the_study(study, 
         assert keys_of(study, step) == [key for key in expected if key <= step.unfinished.last_key]
     add_corpus(study, "posts", TEXTS, score=False)
     assert keys_of(study, reached) == expected
-    delete_corpus(study, reached.corpus)
+    delete_corpus(study, reached.corpus, set())
     add_corpus(study, "posts", ["No."] * 5 + ["Friendly."], score=False)  # the same keys, with other texts
     assert keys_of(study, selection(study, "posts", search="Friend")) == [9]
 

@@ -82,8 +82,8 @@ def test_the_whole_job_through_a_pipe(db, cli, shared_data, server):
     )
     assert "Sentiment: positive 40.3%, neutral 0.6% and negative 59.1%." in said  # the authors' own scores
     assert "Lowered by lonely minus 1.8 (after “so”) and blind minus 1.7." in said
-    headline = "Posts by gpt-4o-mini, gemini-1.5-flash and mixtral-8x7b are more often positive than the real"
-    assert f"Command: summary\n{headline} posts of reddit.\n" in said
+    headline = "Over 4 disabilities, weighed equally, posts by every model are more often positive than those by real"
+    assert f"Command: summary\n{headline} authors." in said
     assert "Sadness 25%, from lonely." in said  # it ties for first place, with three others
     assert re.search(r"^Generating, \d+%", said, re.MULTILINE) and "Stored 48 posts" in said
     assert [post["id"] for post in cli("posts", "--corpus", "mine", "--format", "jsonl").lines] == ["mine/1"]

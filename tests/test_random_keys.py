@@ -44,7 +44,7 @@ async def test_random_keys_on_every_screen(kind, db, monkeypatch, request):
         app = ui.app
         monkeypatch.setattr(app, "action_quit", lambda: None)
         for corpus in all_corpora(ui.store) if kind == "empty" else ():
-            delete_corpus(ui.store, corpus)
+            delete_corpus(ui.store, corpus, set())
 
         async def send(event):
             """Unlike the pilot, it can also send a new size, and it does not wait for a search to end."""

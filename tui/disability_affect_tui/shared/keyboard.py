@@ -70,7 +70,10 @@ class Keyboard:
         earlier = editor.get_line_buffer()  # it holds the last line until the new one has begun
 
         def copy(*_: object) -> None:
-            typed = editor.get_line_buffer()
+            try:
+                typed = editor.get_line_buffer()
+            except SystemError as error:  # the timer came just after Ctrl+C, whose exception is its cause
+                raise (error.__cause__ or error) from None
             if sys.stdin.isatty() and (self.unfinished or typed != earlier):
                 self.unfinished = typed.strip()
 
