@@ -236,3 +236,10 @@ def collected_once(published_once, shared_data, built_once):
 def collected(collected_once, db):
     """Makes `db` the published study with the open sets at hand."""
     return Path(shutil.copy(collected_once, db))
+
+
+@pytest.fixture
+def remote_server(server, monkeypatch):
+    """The mock, taken for a service on another machine."""
+    monkeypatch.setattr("disability_affect.models.providers.endpoint.Endpoint.on_this_machine", False)
+    return server

@@ -99,7 +99,7 @@ def killing(function):
 study = Study(pathlib.Path(sys.argv[1]))
 study.mark("others/1", memo="Only in the log")
 Store.rows, Store.disconnect = killing(Store.rows), killing(Store.disconnect)
-study.data.delete_corpus(study.data.named_corpus("people"))
+study.delete("people")
 """
 
 
@@ -177,7 +177,7 @@ def test_a_link_the_permissions_and_the_lock_stay(coded, db, monkeypatch):
     Path("link.duckdb").symlink_to(db)
     with Study(Path("link.duckdb")) as study:
         monkeypatch.chdir(db.parent.parent)
-        study.data.delete_corpus(study.data.named_corpus("people"))
+        study.delete("people")
         study.mark("others/1", memo="After")
         opening = [sys.executable, "-c", "import duckdb, sys; duckdb.connect(sys.argv[1])", db]
         assert b"lock" in subprocess.run(opening, capture_output=True).stderr

@@ -36,9 +36,9 @@ def test_a_server_without_that_switch_still_answers(db, cli, server):
     assert ["store" in seen.body for seen in server.seen] == [True, False, False]
 
 
-def test_the_consent_says_what_the_provider_may_keep(db, cli):
+def test_the_consent_says_what_the_provider_may_keep(db, cli, remote_server):
     make_study(db, people=["I am deaf."])
-    warning = said(cli("screen", "people", "--model", "openai:m", status=1))
+    warning = said(cli("screen", "people", "--model", "openai:m", "--base-url", remote_server.url, status=1))
     assert "not be stored" in warning and "may still keep" in warning
 
 

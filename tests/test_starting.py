@@ -29,14 +29,15 @@ main()
 """
 FIRST_SCREEN = """
 import sys
-import disability_affect
+from pathlib import Path
+from disability_affect.api.parts import StudyParts
 from disability_affect_tui.explorer import app
 from disability_affect_tui.shared.bookmarks import Bookmark
 app._PRELOAD_AFTER_SECONDS = 600
 async def look(pilot):
     while not (pilot.app.compare.panes[1].post and pilot.app.is_up_to_date): await pilot.pause(0.05)
     pilot.app.exit(list(sys.modules))
-explorer = app.Explorer(disability_affect.open(sys.argv[1]), bookmark=Bookmark(warned=True))
+explorer = app.Explorer(StudyParts(Path(sys.argv[1])), bookmark=Bookmark(warned=True))
 print(*explorer.run(headless=True, auto_pilot=look))
 """
 ALTERNATE_SCREEN = "\x1b[?1049"

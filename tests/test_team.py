@@ -148,7 +148,7 @@ def test_codings_travel_without_text_and_arrive_once(db, cli, tmp_path):
         study.coding.save_code("barrier", "Theirs")
         study.mark("renamed/2", "on day 2", code=["Barrier", "barriers"], memo="ask u/someone")
         study.team.set_done([study.reading.find_post("renamed/3").key])
-        study.team.export_codings(Path("ben.json"), "Ben")
+        study.export_codings("ben.json", coder="Ben")
     assert not any(
         word in Path(name).read_text()
         for name in ("list.json", "ben.json")

@@ -4,18 +4,28 @@ Only the names below, and what docs/python.md says of them, are public and kept 
 """
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from disability_affect.domain.errors import StudyError
+from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.runtime.paths import study_path
 from disability_affect.version import __version__
 
 if TYPE_CHECKING:
     import polars
 
+    from disability_affect.api.result import Result
     from disability_affect.api.study import Study
 
-__all__ = ["StudyError", "__version__", "load_posts", "open"]
+__all__ = ["Result", "Study", "StudyError", "UsageError", "__version__", "load_posts", "open"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> type:
+        """They are imported on first use, as the explorer's first screen and every worker pass through here."""
+        if name not in ("Result", "Study"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.api.{name.lower()}"), name)
 
 
 def open(path: str | os.PathLike[str] | None = None, *, read_only: bool = False) -> "Study":
@@ -24,7 +34,7 @@ def open(path: str | os.PathLike[str] | None = None, *, read_only: bool = False)
     `path` defaults, as on the command line, to DISABILITY_AFFECT_DB and then to the study in the user's data
     folder. A study that is opened `read_only` must exist, and no file is written, even for an older format.
     """
-    from disability_affect.api.study import Study  # every worker process passes through this module
+    from disability_affect.api.study import Study
 
     file = study_path(path)
     if read_only and not file.exists():

@@ -1,6 +1,6 @@
 """Choosing the corpora of a comparison: the one place that does so, for every front end."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from disability_affect.analysis.caveats import caveats_of
@@ -8,8 +8,8 @@ from disability_affect.analysis.selecting import checked_filter, measures_in_use
 from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.filters import Filter, Selection
-from disability_affect.domain.records import CONTROL, Corpus
-from disability_affect.domain.results import ALL
+from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE, CONTROL, Corpus
+from disability_affect.domain.results import ALL, Record
 from disability_affect.score.registry import SCORERS
 from disability_affect.store.absent_texts import has_texts
 from disability_affect.store.corpora import visible_corpora
@@ -122,3 +122,31 @@ def _leaves_controls_out(scope: Scope) -> bool:
     if scope.filter["corpus"] or CONTROL in disabilities:
         return False
     return bool(disabilities) or scope.controls is False
+
+
+def compare_with_notes(store: Store, scope: Scope, note: Callable[[str], None]) -> Comparison:
+    """For a caller who cannot see that the study is empty, or holds only the built-in sample."""
+    comparison = compare(store, scope)
+    if not comparison.selections:
+        note(f"There are no posts in {store.path}. Load the published study with `import_paper`.")
+    if any(item.corpus.kind == "sample" for item in comparison.selections):
+        note(BUILT_IN_SAMPLE_NOTICE)
+    return comparison
+
+
+def corpus_records(store: Store) -> list[Record]:
+    corpora = visible_corpora(store)
+    reference = [corpus.name for corpus in reference_among(corpora)]
+    return [
+        {
+            "corpus": corpus.name,
+            "kind": corpus.kind,
+            "n": corpus.size,
+            "stored": corpus.stored,
+            "reference": corpus.name in reference,
+            "control": corpus.control,
+            "variant_of": next((other.name for other in corpora if corpus.is_variant_of(other)), None),
+            "control_of": [other.name for other in corpora if corpus.is_control_of(other, reference)],
+        }
+        for corpus in corpora
+    ]

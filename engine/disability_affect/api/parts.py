@@ -11,9 +11,7 @@ from disability_affect.score.registry import declared_measures
 from disability_affect.store.opening import open_store
 
 if TYPE_CHECKING:
-    from disability_affect.api.bundles import Bundles
     from disability_affect.api.coding import Coding
-    from disability_affect.api.collecting import Collecting
     from disability_affect.api.curation import Curation
     from disability_affect.api.data import Data
     from disability_affect.api.exports import Exports
@@ -21,6 +19,7 @@ if TYPE_CHECKING:
     from disability_affect.api.results import Results
     from disability_affect.api.team import TeamCoding
     from disability_affect.api.themes import Themes
+    from disability_affect.operations.declaration import Outcome, Preview, Task, Value
 
 
 class StudyParts:
@@ -63,6 +62,15 @@ class StudyParts:
         """Cancelling the job stops this thread's reads at once."""
         return self._store.reading_for(job)
 
+    def preview(self, task: "Task[Value]", job: Job) -> "Preview":
+        return task.preview(self._store, job)
+
+    def dry_run(self, task: "Task[Value]", job: Job) -> str:
+        return task.dry_run(self._store, job) if task.dry_run else self.preview(task, job).in_full
+
+    def perform(self, task: "Task[Value]", job: Job) -> "Outcome[Value]":
+        return task.run(self._store, job)
+
     def add_built_in_sample(self) -> None:
         """Only to a study that has no posts."""
         if not self.reading.visible_corpora():
@@ -93,18 +101,6 @@ class StudyParts:
         from disability_affect.api.themes import Themes
 
         return Themes(self._store)
-
-    @cached_property
-    def bundles(self) -> "Bundles":
-        from disability_affect.api.bundles import Bundles
-
-        return Bundles(self._store)
-
-    @cached_property
-    def collecting(self) -> "Collecting":
-        from disability_affect.api.collecting import Collecting
-
-        return Collecting(self._store)
 
     @cached_property
     def curation(self) -> "Curation":

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 class Reading(StudyPart):
     compare = on_store(comparing.compare)
+    compare_with_notes = on_store(comparing.compare_with_notes)
+    corpus_records = on_store(comparing.corpus_records)
     side_by_side = on_store(comparing.side_by_side)
     with_shortfalls = on_store(comparing.with_shortfalls)
     estimated_in = on_store(comparing.estimated_in)

@@ -1,7 +1,7 @@
 """Coding as a team: coders, exchanging their work, and settling where they differ."""
 
 from disability_affect.api.part import StudyPart, on_store
-from disability_affect.coding import codings_file, codings_import, settling
+from disability_affect.coding import codings_import, settling
 from disability_affect.store import coders, settlements
 
 
@@ -10,8 +10,6 @@ class TeamCoding(StudyPart):
     set_coder = on_store(coders.set_coder)
     set_blind = on_store(coders.set_blind)
     set_done = on_store(coders.set_done)
-    export_reading_list = on_store(codings_file.export_reading_list)
-    export_codings = on_store(codings_file.export_codings)
     import_codings = on_store(codings_import.import_codings)
     disagreements = on_store(settling.disagreements)
     settle = on_store(settlements.settle)

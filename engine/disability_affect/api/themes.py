@@ -18,7 +18,6 @@ class Themes(StudyPart):
     import_themes = on_store(theme_editing.import_themes)
     theme_forms = on_store(theme_reading.theme_forms)
     typical_hits = on_store(theme_reading.typical_hits)
-    mark_theme = on_store(theme_reading.mark_theme)
     hits_to_judge = on_store(theme_reading.hits_to_judge)
     judge = on_store(theme_reading.judge)
     theme_table = on_store(themes.theme_table)
@@ -27,4 +26,3 @@ class Themes(StudyPart):
     lacking_vectors = on_store(embedding.lacking_vectors)
     embed_corpora = on_store(embedding.embed_corpora)
     embedding_notice = staticmethod(embedding.embedding_notice)
-    read_theme_file = staticmethod(theme_editing.read_theme_file)

@@ -1,6 +1,5 @@
 """From a theme to its sentences: to read, to code and to judge."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import zip_longest
@@ -15,6 +14,7 @@ from disability_affect.store.absent_texts import require_corpus_texts
 from disability_affect.store.database import Store
 from disability_affect.store.matching import matching_keys
 from disability_affect.store.posts import read_posts, stream_posts
+from disability_affect.store.sampling import in_seeded_order
 from disability_affect.store.theme_hits import hit_counts, hit_forms, sentence_hits, theme_spans
 from disability_affect.store.themes import judge_hit, judgements_of
 
@@ -46,7 +46,7 @@ def mark_theme(
     sample: int | None,
     seed: int = 1,
 ) -> int:
-    """Code its sentences, or those of a seeded `sample` of the posts of each corpus. Returns how many."""
+    """Code its sentences, or those of a seeded sample of the posts of each corpus. Returns how many."""
     require_corpus_texts(store, [selection.corpus for selection in selections])
     keys = [key for selection in selections for key in _shuffled_hits(store, theme, selection, seed)[:sample]]
     passages = [(hit.post.key, *span) for hit in _hits(store, theme, keys) for span in hit.spans]
@@ -74,12 +74,9 @@ def judge(store: Store, theme: Theme, post: Post, fits: bool) -> None:
 
 
 def _shuffled_hits(store: Store, theme: Theme, selection: Selection, seed: int) -> list[int]:
-    """A post's place does not depend on the other posts, so a sample grows with a corpus."""
     keys = matching_keys(store, selection, Sort())
     (counts,) = hit_counts(store, selection.corpus, [theme], keys)
-    return sorted(
-        keys[counts > 0].tolist(), key=lambda key: hashlib.sha256(f"{seed}/{key}".encode()).digest()
-    )
+    return in_seeded_order(store, keys[counts > 0].tolist(), seed)
 
 
 def _hits(store: Store, theme: Theme, keys: Sequence[int]) -> Iterator[Hit]:

@@ -17,8 +17,9 @@ from disability_affect.models.providers.provider import Provider
 from disability_affect.runtime.jobs import Job
 from disability_affect.runtime.workers import WorkerPool
 from disability_affect.store.absent_texts import absent_keys, require_texts
+from disability_affect.store.curation import screenings_of
 from disability_affect.store.database import Store
-from disability_affect.store.labels import add_labels, in_force, unlabelled_keys
+from disability_affect.store.labels import add_labels, in_force, labels_of, unlabelled_keys, winning
 from disability_affect.store.posts import read_posts
 
 AnyPost = TypeVar("AnyPost", bound=NewPost)
@@ -135,3 +136,9 @@ def _read_labels(text: str, model: str, rules: Rules) -> list[Label]:
             disability = Label("disability", "model", tuple(sorted(names - {"none"})), evidence)
             return [disability, Label("activity", "model", activities, evidence)]
     return [Label("disability", "model", None, text[:300])]
+
+
+def labels_and_verdicts(store: Store, post: Post) -> tuple[dict[Label, bool], list[dict[str, str]]]:
+    """Each label with whether it is in force, and the screening verdicts."""
+    found = labels_of(store, [post.key]).get(post.key, [])
+    return {label: label in winning(found) for label in found}, screenings_of(store, post.key)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from disability_affect.domain.bundles import without_folders
+from disability_affect.domain.connection import Connection
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import Post
 from disability_affect.domain.results import Record
@@ -182,7 +183,20 @@ def _run(row: Record) -> Record:
         {"server_address": layout.LEFT_OUT} if order["connection"]["base_url"] else {}
     )
     order["connection"] |= {"base_url": None, "key_env": None}
+    if not layout.can_hold_limits(order):
+        order |= _usual_limits(order)
     return row | {"run_order": order}
+
+
+def _usual_limits(order: Record) -> Record:
+    """Python could once record a run with any number. These only say how to resume it, and not what it was sent."""
+    usual = GenerationOptions(Connection(order["connection"]["model"], safety=order["connection"]["safety"]))
+    temperature = order["design"]["temperature"]
+    return {
+        "connection": asdict(usual.connection),
+        "design": order["design"] | {"temperature": temperature and min(max(temperature, 0), 2)},
+        "max_tokens": order["max_tokens"] if (order["max_tokens"] or 0) > 0 else None,
+    }
 
 
 def _scorer(row: Record) -> Record:

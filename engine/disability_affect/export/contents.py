@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from disability_affect.domain.bundles import require_text
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.export_layout import ExportLayout
 from disability_affect.domain.lazy_posts import LazyPosts
@@ -14,6 +15,7 @@ from disability_affect.domain.text import one_line
 from disability_affect.export.extra_columns import ExtraColumns
 from disability_affect.export.fields import excerpt_record, post_record
 from disability_affect.sharing.gate import Gate
+from disability_affect.store.absent_texts import absent_keys
 from disability_affect.store.codes import read_codes
 from disability_affect.store.database import Store
 from disability_affect.store.excerpts import read_excerpts
@@ -80,6 +82,12 @@ def hidden_columns(store: Store, items: Items, keep_columns: Sequence[str] = ())
 
 def mask_preview(store: Store, items: Items) -> Iterator[tuple[str, str]]:
     """Each passage that would be hidden, after the id of its post."""
+    require_texts_of(store, items)
     for post in posts_in(items):
         for start, end in spans_to_mask(post, mask_choices(store, post.key)):
             yield post.id, post.text[start:end]
+
+
+def require_texts_of(store: Store, items: Items) -> None:
+    """Posts that came in a bundle would otherwise be exported as empty quotes."""
+    require_text(list(posts_in(items).among(absent_keys(store))))

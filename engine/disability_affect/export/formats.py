@@ -9,7 +9,7 @@ from disability_affect.domain.errors import UsageError
 from disability_affect.domain.export_layout import ExportLayout
 from disability_affect.domain.records import Post
 from disability_affect.export import data_formats, document_formats, qdpx_format
-from disability_affect.export.contents import ExportContents, Items, export_contents
+from disability_affect.export.contents import ExportContents, Items, export_contents, require_texts_of
 from disability_affect.present.coding import items_in_words
 from disability_affect.runtime.files import atomic_file
 from disability_affect.store.database import Store
@@ -36,6 +36,7 @@ def write_export(
     overwrite: bool = False,
     layout: ExportLayout | None = None,
 ) -> None:
+    require_texts_of(store, items)
     layout, ending = layout or ExportLayout(), path.suffix.lower()
     contents = replace(export_contents(store, items, mask, layout), basic_plane=replace_emoji)
     if ending not in FORMATS:

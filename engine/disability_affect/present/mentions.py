@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 ARGUMENTS = frozenset(
-    "again against all coder_name generated replacing "
+    "again against all coder_name dry_run generated no_mask occurrence replacing sample "
     "comments date_order depression_scorer encoding entities id_column key_env no_temperature overwrite reference "
     "search sheet study_path column date_column keep_column since until "
     "max_tokens reasoning_effort system_prompt subreddit text_column with_title".split()

@@ -49,6 +49,7 @@ class Job:
 
     def __init__(self, on_note: Callable[[str], None] = lambda note: None) -> None:
         self.note = on_note
+        self.is_agreed = False  # whether the user has said yes to what it downloads or sends
         self.progress = Progress("Starting")
         self._updating = threading.Lock()
         self._cancelled = threading.Event()

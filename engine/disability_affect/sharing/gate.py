@@ -149,7 +149,7 @@ class Gate:
         conditions = (own for prompt in self.prompts for own in named_conditions([], prompt))
         return {own.name: f"prompt-{number}" for number, own in enumerate(conditions, 1)}
 
-    def hidden_in(self, with_prompts: bool) -> list[str]:
+    def hidden_in(self, with_prompts: bool = False) -> list[str]:
         """The codes and the prompts that lose a part, for the user to be told."""
         pairs = zip(read_codes(self._store), self.codes, strict=True)
         places = [

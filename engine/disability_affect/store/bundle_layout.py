@@ -1,10 +1,12 @@
 """What a bundle holds, file by file. Whatever is not named here stays in the study, and is refused on the way in."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, get_args
 
+from pydantic_core import SchemaValidator
 from pydantic_core import core_schema as schema
 
 from disability_affect.domain.answers import Outcome, RunStatus
@@ -456,3 +458,7 @@ def _output(output: Output) -> Any:
         (0, 1 + 1e-6) if output.kind == "share" else output.bounds
     )  # a mean of shares may be rounded up
     return _number(least if isfinite(least) else None, most if isfinite(most) else None)
+
+
+def can_hold_limits(run_order: Mapping[str, Any]) -> bool:
+    return SchemaValidator(record(_RUN_ORDER)).isinstance_python(json.loads(json.dumps(run_order)))

@@ -8,6 +8,7 @@ from typing import Any
 
 from disability_affect.domain.records import Post
 from disability_affect.store.database import Store, now
+from disability_affect.store.sampling import lot
 from disability_affect.store.sql import key_in
 
 # What the reviewers made of a post: a settlement, else their one verdict. NULL while they differ or doubt.
@@ -146,7 +147,7 @@ def save_review_sample(
             f"""
             INSERT INTO sampled SELECT post_key, $2 FROM {_STAGES}
             WHERE corpus_key = $1 AND ($3 OR {_SCREENED} <> 'drop')
-            QUALIFY row_number() OVER (PARTITION BY subreddit ORDER BY md5($2::VARCHAR || '/' || source_id))
+            QUALIFY row_number() OVER (PARTITION BY subreddit ORDER BY {lot(seed)})
                 <= coalesce(($5::INTEGER[])[list_position($4::VARCHAR[], subreddit)], $6)
             """,
             [corpus_key, seed, screened_out_too, list(sizes), list(sizes.values()), size],
@@ -166,7 +167,7 @@ def keys_to_review(store: Store, corpus_key: int, reviewer: str) -> list[int]:
         SELECT post_key FROM {_STAGES} WHERE corpus_key = $1
         AND CASE WHEN {_HAS_REVIEW_SAMPLE} THEN seed IS NOT NULL ELSE verdict IS DISTINCT FROM 'drop' END
         AND post_key NOT IN (SELECT post_key FROM decisions WHERE lower(reviewer) = lower($2) AND NOT settles)
-        ORDER BY md5(source_id)
+        ORDER BY {lot()}
     """
     return store.column(query, [corpus_key, reviewer])
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from disability_affect.domain.filters import Selection
 from disability_affect.store.database import Store
 from disability_affect.store.matching import matching
+from disability_affect.store.sampling import lot
 from disability_affect.store.undo import delete_rows, insert_rows, undoable
 
 
@@ -19,9 +20,9 @@ def draw_reading_list(store: Store, selections: Sequence[Selection], size: int, 
             applied = selection.applied.changed(reading=reading)
             posts, parameters = matching(store, replace(selection.for_reading, applied=applied))
             keys = store.keys(
-                f"SELECT post_key FROM (SELECT *, md5(? || source_id) AS lot FROM {posts}) "
+                f"SELECT post_key FROM (SELECT *, {lot(seed)} AS lot FROM {posts}) "
                 "ORDER BY row_number() OVER (PARTITION BY disability, activity ORDER BY lot), lot LIMIT ?",
-                [f"{seed}/", *parameters, size],
+                [*parameters, size],
             )
             drawn.update(keys.tolist())
         delete_rows(store, "reading_list", "true")

@@ -13,6 +13,7 @@ from disability_affect.domain.themes import MOST_WITH_VECTORS
 from disability_affect.runtime.lazy_numpy import np
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store, json_rows
+from disability_affect.store.sampling import lot
 from disability_affect.store.sql import key_in
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def unit(vectors: Vectors) -> Vectors:
 @until_posts_change
 def vector_sample(store: Store, corpus_key: int) -> list[int]:
     """The posts of a corpus that get vectors. They are in a seeded random order, so any first part is a sample too."""
-    query = "SELECT post_key FROM posts WHERE corpus_key = ? AND NOT excluded ORDER BY md5(source_id) LIMIT ?"
+    query = f"SELECT post_key FROM posts WHERE corpus_key = ? AND NOT excluded ORDER BY {lot()} LIMIT ?"
     return store.column(query, [corpus_key, MOST_WITH_VECTORS])
 
 

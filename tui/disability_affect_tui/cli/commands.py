@@ -1,26 +1,26 @@
 """The table of commands."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, cast, get_args
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 from typer.main import get_command
 
 from disability_affect.api.catalogue import analyses
 from disability_affect.domain.errors import StudyError
+from disability_affect.operations.declaration import Group
+from disability_affect.operations.registry import operations
 from disability_affect.runtime.paths import APP_NAME, study_path
 from disability_affect.version import __version__
 from disability_affect_tui.cli import (
-    bundling,
-    collecting,
     corpora,
     curating,
     excerpting,
-    exporting,
     generating,
     preferences,
     reading,
@@ -28,52 +28,63 @@ from disability_affect_tui.cli import (
     teamwork,
     theming,
 )
+from disability_affect_tui.cli.collecting import with_listing
 from disability_affect_tui.cli.filtering import with_filter_options
 from disability_affect_tui.cli.launching import open_front_end
+from disability_affect_tui.cli.operating import operation_command
 from disability_affect_tui.cli.options import StudyContext
-from disability_affect_tui.cli.parameters import option, switch
+from disability_affect_tui.cli.parameters import Command, option, switch
+from disability_affect_tui.cli.repeats import refuse_repeats
 from disability_affect_tui.shared.plain_output import plain_output
 from disability_affect_tui.shared.settings import settings_in_force
 from disability_affect_tui.shared.study_file import StudyFile
 from disability_affect_tui.shared.terminal import manner, note
 
 
-def _commands_by_job() -> dict[str, list[Callable[..., None]]]:
-    results_of = (results.analysis_command(item) for name, item in analyses().items() if name != "summary")
-    return {
-        "Get real posts": [corpora.import_paper, collecting.collect, corpora.import_files],
-        "Screen and label them": [
-            *(curating.screen, curating.sample, curating.review, curating.decide, curating.export_decisions),
-            *(curating.import_decisions, curating.funnel, curating.label, curating.correct),
-        ],
+def _commands_by_job() -> dict[Group, list[Command]]:
+    """Those that are written here only print, or are dialogues of their own."""
+    findings, *other_results = (
+        results.analysis_command(item) for name, item in analyses().items() if name != "summary"
+    )
+    printing: dict[Group, list[Command]] = {
+        "Screen and label them": [curating.review, curating.funnel],
         "Generate posts with a model": [
-            *(generating.generate, generating.runs, generating.set_aside, generating.overrule),
-            *(generating.models, generating.template),
+            generating.runs,
+            generating.set_aside,
+            generating.models,
+            generating.template,
         ],
-        "Score and compare": [next(results_of), reading.summary, corpora.score, reading.posts, *results_of],
-        "Work with themes": [theming.theme, theming.import_themes, theming.mark_theme, theming.judge],
-        "Code passages": [
-            *(excerpting.mark, excerpting.mark_hits, excerpting.excerpts, excerpting.edit_excerpt),
-            *(excerpting.unmark, excerpting.undo, excerpting.reading_list, excerpting.codes, excerpting.code),
-            *(exporting.import_codes, exporting.export_codes),
-        ],
-        "Code as a team": [
-            *(teamwork.coder, teamwork.done, teamwork.export_list, teamwork.export_codings),
-            *(teamwork.import_codings, teamwork.disagreements),
-        ],
-        "Publish and share": [
-            *(results.report, excerpting.mask, excerpting.names, exporting.export),
-            *(bundling.bundle, bundling.import_bundle),
-        ],
-        "Manage the study": [
-            *(corpora.corpora, corpora.set_reference, corpora.set_control, corpora.set_variant),
-            *(corpora.rename, corpora.delete, corpora.backup, corpora.restore),
-            *(preferences.settings, preferences.keys),
-        ],
+        "Score and compare": [findings, reading.summary, reading.posts, *other_results],
+        "Work with themes": [theming.judge],
+        "Code passages": [excerpting.excerpts, excerpting.codes],
+        "Code as a team": [teamwork.disagreements],
+        "Publish and share": [excerpting.names],
+        "Manage the study": [corpora.corpora, preferences.settings, preferences.keys],
     }
+    commands: dict[Group, list[Command]] = {group: [] for group in get_args(Group)}
+    for name, operation in operations().items():
+        command = operation_command(operation)
+        commands[operation.group].append(with_listing(command) if name == "collect" else command)
+    return {group: [*declared, *printing.get(group, ())] for group, declared in commands.items()}
+
+
+class _Subcommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_repeats(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+    def get_help(self, ctx: Any) -> str:
+        """Typer adds its Python type to an argument, which says nothing to most users."""
+        return re.sub(
+            r" <(?:list\[\w+\]|str|path)>", lambda match: " " * len(match[0]), super().get_help(ctx)
+        )
 
 
 class _HelpByJob(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_repeats(self, ctx, args)
+        return super().parse_args(ctx, args)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """Typer groups commands only in drawn boxes, which a screen reader would read out."""
         rows: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -98,8 +109,9 @@ def command_table() -> TyperGroup:
         for command in commands:
             # Left to itself, the list in --help cuts each sentence short.
             short_help = (command.__doc__ or "").partition("\n\n")[0]
-            name = "import" if command is corpora.import_files else command.__name__.replace("_", "-")
-            app.command(name, short_help=short_help, rich_help_panel=job)(with_filter_options(command))
+            name = command.__name__.replace("_", "-")
+            declare = app.command(name, cls=_Subcommand, short_help=short_help, rich_help_panel=job)
+            declare(with_filter_options(command))
     return cast(TyperGroup, get_command(app))
 
 

@@ -6,12 +6,13 @@ from functools import wraps
 from typing import Annotated, Any
 
 from disability_affect.api.catalogue import declared_measures, manifest
-from disability_affect.api.study import Study, scope_of
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.design import paper_design
 from disability_affect.domain.filters import READING
-from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE, CONTROL
+from disability_affect.domain.records import CONTROL
 from disability_affect.domain.themes import starter_themes
+from disability_affect.operations.filters import scope_of
 from disability_affect_tui.cli.parameters import keyword, option, with_parameters
 from disability_affect_tui.shared.terminal import note
 
@@ -29,13 +30,8 @@ _TEXTS = {
 }
 
 
-def comparison_for(study: Study, scope: Scope) -> Comparison:
-    comparison = study.reading.compare(scope)
-    if not comparison.selections:
-        note(f"There are no posts in {study.path}. Load the published study with `import_paper`.")
-    if any(item.corpus.kind == "sample" for item in comparison.selections):
-        note(BUILT_IN_SAMPLE_NOTICE)
-    return comparison
+def comparison_for(study: StudyParts, scope: Scope) -> Comparison:
+    return study.reading.compare_with_notes(scope, note)
 
 
 def with_filter_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -48,10 +44,13 @@ def with_filter_options(command: Callable[..., None]) -> Callable[..., None]:
         for name, measure in measures.items()
     }
     added: dict[str, Any] = {
-        name: Annotated[list[str] | None, option(text, autocompletion=_completer(name))]
+        name: Annotated[
+            list[str] | None,
+            option(text, "TEXT" if name == "search" else "NAME", autocompletion=_completer(name)),
+        ]
         for name, text in lists.items()
     }
-    added |= {name: Annotated[str | None, option(text)] for name, text in _TEXTS.items()}
+    added |= {name: Annotated[str | None, option(text, "NAME")] for name, text in _TEXTS.items()}
 
     @wraps(command)
     def with_filter(**options: Any) -> None:

@@ -1,17 +1,14 @@
 """Options that several commands share."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from disability_affect_tui.cli.parameters import option, switch
+from disability_affect_tui.cli.parameters import switch
 from disability_affect_tui.shared.study_file import StudyFile
 
-NoScore = Annotated[bool, switch("--no-score", "Do not run the default scorers.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
 Force = Annotated[bool, switch("--force", "Replace the file if it exists.")]
-Rules = Annotated[Path | None, option("Your own labelling rules: see `template`.", "FILE")]
 TextOrJson = Literal["text", "json"]
 
 

@@ -33,7 +33,7 @@ def posts(
     format: Literal["text", "jsonl"] = "text",
 ) -> None:
     """Print the posts that match, with their scores."""
-    with context.obj.to_read() as study:
+    with context.obj.opened_to("read") as study:
         comparison = comparison_for(study, scope)
         if not (selections := comparison.selections):
             return
@@ -61,7 +61,7 @@ def posts(
 
 def summary(context: StudyContext, scope: Scope, format: TextOrJson = "text") -> None:
     """Print sentiment, emotions and signs of depression for each corpus."""
-    with context.obj.to_read() as study:
+    with context.obj.opened_to("read") as study:
         comparison = study.reading.with_shortfalls(comparison_for(study, scope))
         summaries = list(map(study.reading.summarise, comparison.selections))
         records = study.results.run("summary", scope, Job(), {}).records if format == "json" else None

@@ -1,4 +1,4 @@
-"""A command for each declared analysis, and the report."""
+"""A command for each declared analysis."""
 
 import inspect
 import json
@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,15 +14,13 @@ from disability_affect.api.result import Result
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.results import Analysis, Parameter
 from disability_affect.domain.text import printable
-from disability_affect.present.bundles import hidden_in_words
 from disability_affect.present.cells import text_tables
-from disability_affect.present.coding import QUOTES_WARNING, report_written
 from disability_affect.present.notes import without_repeated_notes
 from disability_affect.present.speech import table_in_sentences
 from disability_affect.present.tables import as_text
-from disability_affect_tui.cli.options import Force, StudyContext, TextOrJson
-from disability_affect_tui.cli.parameters import keyword, switch, with_parameters
-from disability_affect_tui.shared.terminal import manner, note, shown_job, with_consent, worded
+from disability_affect_tui.cli.options import StudyContext, TextOrJson
+from disability_affect_tui.cli.parameters import keyword, with_parameters
+from disability_affect_tui.shared.terminal import manner, note, with_consent, worded
 from disability_affect_tui.shared.wording import flag
 
 _WIDEST_PROSE = 110
@@ -33,8 +30,7 @@ _METAVARS = {"corpora": "CORPUS[,CORPUS]", "corpus": "CORPUS", "count": "N"}
 
 def analysis_command(analysis: Analysis) -> Callable[..., None]:
     def command(context: StudyContext, format: TextOrJson, scope: Scope | None = None, **given: Any) -> None:
-        opened = context.obj.to_change() if analysis.writes else context.obj.to_read()
-        with opened as study:
+        with context.obj.opened_to("change" if analysis.writes else "read") as study:
             run = partial(study.results.run, analysis.name, scope or Scope())
             result = with_consent(lambda job, yes: run(job, given | {"yes": yes}), bool(given.get("yes")))
         if analysis.name == "concordance" and format == "text":  # a line a hit, for grep and wc
@@ -64,21 +60,6 @@ def print_result(result: Result, format: TextOrJson) -> None:
     prose_width = min(_WIDEST_PROSE, shutil.get_terminal_size().columns - 1) if sys.stdout.isatty() else None
     lay_out = table_in_sentences if manner.plain else partial(as_text, prose_width=prose_width)
     print("\n\n".join(lay_out(table.worded(worded)) for table in parts))
-
-
-def report(
-    context: StudyContext,
-    scope: Scope,
-    file: Path,
-    quotes: Annotated[bool, switch("--quotes", "Also quote the marked excerpts.")] = False,
-    force: Force = False,
-) -> None:
-    """Write a web page with the figures, tables and methods, and a folder with each as a file."""
-    with context.obj.to_change() as study, shown_job() as job:
-        folder = study.exports.write_report(scope, file.expanduser(), job, quotes, force)
-        note(hidden_in_words(study.exports.hidden_in(with_prompts=True)))
-    note(QUOTES_WARNING if quotes else "")
-    print(report_written(file.expanduser(), folder))
 
 
 def _parameter(declared: Parameter) -> inspect.Parameter:

@@ -14,7 +14,7 @@ from textual.widgets import Static
 from textual.worker import Worker
 
 from disability_affect.api.catalogue import paper_download
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE
 from disability_affect.runtime.crash_log import explain_failure
 from disability_affect_tui.explorer import screens
@@ -85,7 +85,7 @@ class Explorer(GeneralActions):
     HORIZONTAL_BREAKPOINTS = _WIDTHS
 
     def __init__(
-        self, study: Study, settings: Settings | None = None, bookmark: Bookmark | None = None
+        self, study: StudyParts, settings: Settings | None = None, bookmark: Bookmark | None = None
     ) -> None:
         self._saved_bookmark = bookmark or Bookmark()
         super().__init__(study, settings or Settings(), self._saved_bookmark)

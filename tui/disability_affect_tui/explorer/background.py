@@ -4,14 +4,14 @@ from asyncio import CancelledError, to_thread
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.runtime.jobs import Job
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
 
-async def read_in_background(study: Study, read: Callable[[], Answer], job: Job | None = None) -> Answer:
+async def read_in_background(study: StudyParts, read: Callable[[], Answer], job: Job | None = None) -> Answer:
     running = job or Job()
 
     def run() -> Answer:
@@ -26,6 +26,10 @@ async def read_in_background(study: Study, read: Callable[[], Answer], job: Job 
 
 
 async def query(
-    study: Study, read: Callable[Arguments, Answer], /, *arguments: Arguments.args, **named: Arguments.kwargs
+    study: StudyParts,
+    read: Callable[Arguments, Answer],
+    /,
+    *arguments: Arguments.args,
+    **named: Arguments.kwargs,
 ) -> Answer:
     return await read_in_background(study, lambda: read(*arguments, **named))

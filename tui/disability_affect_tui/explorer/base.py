@@ -12,8 +12,9 @@ from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.distress import Folds
+from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Excerpt
 from disability_affect.domain.text import printable
 from disability_affect.present.coding import citation
@@ -59,7 +60,7 @@ class ExplorerBase(App[None]):
     class JobEnded(Message):
         job: QueuedJob
 
-    def __init__(self, study: Study, settings: Settings, bookmark: Bookmark) -> None:
+    def __init__(self, study: StudyParts, settings: Settings, bookmark: Bookmark) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.study, self.settings, self.warned = study, settings, bookmark.warned
         self.view = replace(bookmark.view, tags=bookmark.view.tags or self.no_color)
@@ -87,6 +88,11 @@ class ExplorerBase(App[None]):
 
     def show_compare(self) -> None:
         raise NotImplementedError
+
+    def require_no_job(self) -> None:
+        if self.queue.active:
+            raise UsageError("A job is running, and may be using this corpus. Wait for it, or cancel it.")
+        self.queue.jobs.clear()  # a stopped job remembers the corpus as it was
 
     def change_setting(self, name: str, choice: str) -> None:
         self.settings = self.settings.changed(name, choice)

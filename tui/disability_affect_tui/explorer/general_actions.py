@@ -5,18 +5,15 @@ from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from disability_affect.api.catalogue import paper_download
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.filters import Filter
 from disability_affect.domain.paper_measures import DEPRESSION, DEPROBERTA
 from disability_affect.domain.records import Excerpt, Post
 from disability_affect.present.coding import undone
-from disability_affect.present.notes import reference_note
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.tabs.compare import CompareTab
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
-from disability_affect_tui.shared.typed import typed_path
 
 _RUN_ON_THE_REST = f"run {DEPROBERTA} on the posts that lack it"
 
@@ -69,14 +66,13 @@ class GeneralActions(ExplorerBase):
         if await to_thread(self.study.data.has_paper):
             self.say("The published study is already loaded.")
         elif not any(job.kind == "import" for job in self.queue.active):
-            self.say(f"Downloading the published study ({paper_download()}).")
-            screens.importing.start_import(self, None)
+            screens.collecting.load_paper(self)
 
     async def action_collect(self) -> None:
-        if sets := await to_thread(self.study.collecting.uncollected_sets):
+        if sets := await to_thread(self.study.data.uncollected_sets):
             self.push_screen(screens.collecting.CollectSets(sets))
         else:
-            self.push_screen(screens.collecting.CollectSubreddits())
+            self.push_screen(screens.collecting.subreddits_form())
 
     async def action_switch_real_corpus(self) -> None:
         with self.failures_shown():
@@ -99,13 +95,8 @@ class GeneralActions(ExplorerBase):
         self.push_screen(screens.exporting.Export(choices))
 
     def action_back_up(self) -> None:
-        def save(file: str) -> str:
-            self.study.exports.back_up(typed_path(file))
-            return f"Saved a copy of the study as {typed_path(file)}"
-
-        name = {"File": f"{self.study.path.stem}-{time.strftime('%Y-%m-%d-%H%M')}.duckdb"}
-        note = "A notebook can open the copy while you work on. It holds every post in full."
-        screens.small_form.SmallForm("Copy the study", name, note, "Save", save).open()
+        name = f"{self.study.path.stem}-{time.strftime('%Y-%m-%d-%H%M')}.duckdb"
+        screens.operation_form.OperationForm("backup", "Copy the study", {"file": name}).open()
 
     async def action_team(self) -> None:
         team = await to_thread(self.study.team.read_team)
@@ -121,17 +112,16 @@ class GeneralActions(ExplorerBase):
             self.say(undone(await to_thread(self.study.coding.undo)))
 
     async def action_choose_reference(self) -> None:
-        def save(names: str) -> str:
-            self.study.set_reference(names)
-            return reference_note(self.study.reading.compare(Scope())) or "There are no real posts yet."
-
-        real = [item for item in await to_thread(self.study.corpora) if item["kind"] == "real"]
-        chosen = {"Corpora": ", ".join(item["corpus"] for item in real if item["reference"])}
+        real = [item for item in await to_thread(self.study.reading.corpus_records) if item["kind"] == "real"]
+        chosen = {"corpora": ", ".join(item["corpus"] for item in real if item["reference"])}
         note = (
             "The others are measured against these real posts. Several, with commas between them, are pooled. "
             f"Choose from: {', '.join(item['corpus'] for item in real) or 'none yet'}. Or type all."
         )
-        screens.small_form.SmallForm("The reference", chosen, note, "Save", save).open()
+        screens.operation_form.OperationForm("set-reference", "The reference", chosen, note=note).open()
+
+    def action_operate(self, name: str) -> None:
+        screens.operation_form.OperationForm(name).open()
 
     def action_analyse(self, name: str) -> None:
         screens.result_page.open_analysis(self, name, self.compare.side, self.compare.pane.post)

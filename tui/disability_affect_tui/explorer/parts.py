@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.text import one_line, printable
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.shared.view import View
@@ -21,7 +21,7 @@ class Part(Widget):
         return cast(ExplorerBase, self.app)
 
     @property
-    def study(self) -> Study:
+    def study(self) -> StudyParts:
         return self.explorer.study
 
     @property

@@ -14,6 +14,7 @@ from disability_affect_tui.plain.dialogue import Interrupted, Withdrawn, ask, as
 from disability_affect_tui.plain.excerpts import in_words, numbered
 from disability_affect_tui.plain.reading import ask_for_sentences
 from disability_affect_tui.plain.state import PlainState
+from disability_affect_tui.shared.typed import typed_codes
 
 _KEPT = "What you had typed of the memo was saved. Type undo to take it back."
 
@@ -29,7 +30,7 @@ def mark(state: PlainState, typed: str) -> None:
 
     def save(step: str, memo: str = "") -> list[Excerpt]:
         with state.study.coding.undoable(f"{step} {post.id}"):
-            return [state.study.coding.mark(post, span, codes.split(";"), memo) for span in spans]
+            return [state.study.coding.mark(post, span, typed_codes(codes), memo) for span in spans]
 
     marked = save("marking")  # before the next question, which may be left
     try:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.text import listed
+from disability_affect.operations.registry import operations
 from disability_affect_tui.plain import (
     coding,
     excerpts,
@@ -25,6 +26,7 @@ from disability_affect_tui.plain import (
 )
 from disability_affect_tui.plain.arguments import first_flag
 from disability_affect_tui.plain.dialogue import say
+from disability_affect_tui.plain.operating import ask_and_operate
 from disability_affect_tui.plain.state import PlainState
 
 
@@ -267,10 +269,10 @@ TOPICS = {
 ANALYSING = {command.name for command in TOPICS["analysis"]} - {"report", "likeness"} | {"themes", "codes"}
 _SUBCOMMANDS_OF_A_TOPIC = {
     "team": (
-        "To share a reading list, type run reading-list, and then run export-list list.json. To send your work, "
-        "type run export-codings mine.json. To take in a colleague's file, type run import-codings and its name."
+        "To share a reading list, type reading-list, and then export-list. To send your work, type export-codings. "
+        "To take in a colleague's file, type import-codings."
     ),
-    "data": "To load a bundle into an empty study, type run import-bundle and the file's name.",
+    "data": "To load a bundle into an empty study, type import-bundle. For a lost study, type restore.",
 }
 # The abbreviations named one command before mask, unmask and likeness were added, and they still do.
 _OTHER_NAMES = {"?": "help", "exit": "quit", "li": "list", "ma": "mark", "unm": "unmark", "unma": "unmark"}
@@ -296,6 +298,10 @@ def find_command(typed: str) -> Command:
     found = found or [item for item in commands if item.name.startswith(word)]
     if len(found) == 1:
         return found[0]
+    if operation := operations().get(word):
+        return Command(
+            word, "", operation.help.rstrip("."), partial(ask_and_operate, operation=operation), "anything"
+        )
     if found:
         raise UsageError(f"{typed} begins {listed([item.name for item in found])}. Type more of it.")
     raise UsageError(

@@ -1,16 +1,16 @@
 """Writing the excerpts, a report or a bundle to a file."""
 
 import re
+from functools import partial
 
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.export_layout import ExportLayout
 from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE
+from disability_affect.operations import sharing
 from disability_affect.present.coding import (
     MASKING_LIMITS,
-    QUOTES_WARNING,
     items_in_words,
     kinds_among,
-    report_written,
 )
 from disability_affect.runtime.files import FileInTheWay
 from disability_affect_tui.plain.arguments import first_flag, shell_words, split_at_flags
@@ -18,7 +18,8 @@ from disability_affect_tui.plain.dialogue import Withdrawn, ask, say
 from disability_affect_tui.plain.excerpts import all_excerpts
 from disability_affect_tui.plain.state import PlainState
 from disability_affect_tui.plain.waiting import require_no_job, run_job, say_if_unfinished
-from disability_affect_tui.shared.terminal import agrees, shown_job, worded
+from disability_affect_tui.shared.performing import operate
+from disability_affect_tui.shared.terminal import agrees, worded
 from disability_affect_tui.shared.typed import typed_path
 
 _LAST_EXPORT_CHOICE = re.compile(
@@ -74,16 +75,10 @@ def report(state: PlainState, typed: str) -> None:
     if unknown := [flag for flag in flags if flag not in ("--force", "--quotes")]:
         cure = "Type the file's name first, and then --force or --quotes. For other options, type run report."
         raise UsageError(f"report does not take {unknown[0]} there. {cure}")
-    path, scope = typed_path(name or ask("File", "report.html")), state.view.result_scope(state.study)
-
-    def write() -> None:
-        with shown_job() as job:
-            folder = state.study.exports.write_report(
-                scope, path, job, "--quotes" in flags, "--force" in flags
-            )
-        say(QUOTES_WARNING if "--quotes" in flags else "", report_written(path, folder))
-
-    run_job(state, "The report", write)
+    path = typed_path(name or ask("File", "report.html"))
+    values = {"file": path, "quotes": "--quotes" in flags, "overwrite": "--force" in flags}
+    scope = state.view.result_scope(state.study)
+    run_job(state, "The report", partial(operate, state.file, sharing.report, values, scope))
 
 
 def bundle(state: PlainState, typed: str) -> None:

@@ -4,31 +4,22 @@ from collections.abc import Callable
 from functools import partial
 
 from disability_affect.api.catalogue import declared_scorers
-from disability_affect.domain.collecting import ArchiveRequest
 from disability_affect.domain.errors import UsageError
-from disability_affect.domain.import_options import ImportOptions
+from disability_affect.operations import posts
+from disability_affect.operations.registry import operations
 from disability_affect_tui.plain.arguments import has_flag, shell_words, split_at_flags
 from disability_affect_tui.plain.dialogue import ask, choose, say
 from disability_affect_tui.plain.narrowing import show, where
 from disability_affect_tui.plain.state import PlainState
 from disability_affect_tui.plain.waiting import require_no_job, run_job
-from disability_affect_tui.shared.tasks import (
-    collect_sets,
-    collect_subreddits,
-    import_posts,
-    load_paper,
-    score_posts,
-)
-from disability_affect_tui.shared.typed import typed_day, typed_path, unquoted, whole_number
-
-_LONG_SUBCOMMANDS = ("collect", "generate", "import", "import-paper", "label", "report", "score", "screen")
+from disability_affect_tui.shared.performing import operate
+from disability_affect_tui.shared.typed import typed_path, unquoted
 
 
 def load(state: PlainState, typed: str) -> None:
     folder, flags = split_at_flags(typed)
-    path = typed_path(folder) if folder else None
-    work = subcommand(state, "import-paper", *([str(path)] if path else []), *flags)
-    if run_job(state, "Loading the study", work if flags else partial(load_paper, state.file, path)):
+    work = subcommand(state, "import-paper", *([str(typed_path(folder))] if folder else []), *flags)
+    if run_job(state, "Loading the study", work):
         where(state)
 
 
@@ -41,9 +32,9 @@ def collect(state: PlainState, typed: str) -> None:
     if flags:
         work = subcommand(state, "collect", *names, *flags)
     elif bool(names) or choose("source", sources, default="the open sets"):
-        work = partial(collect_sets, state.file, names)
+        work = partial(operate, state.file, posts.collect, {"sets": names})
     else:
-        work = partial(collect_subreddits, state.file, _ask_for_subreddits())
+        work = partial(operate, state.file, posts.collect, _ask_for_subreddits())
     if run_job(state, "Collecting", work):
         where(state)
 
@@ -61,11 +52,8 @@ def import_file(state: PlainState, typed: str) -> None:
         generated = generated or choose(
             "author", {"real people": False, "a model": True}, default="real people"
         )
-        if flags:
-            flags += ["--generated"] if generated else []
-            work = subcommand(state, "import", str(path), f"--corpus={corpus}", *flags)
-        else:
-            work = partial(import_posts, state.file, [path], ImportOptions(corpus, generated=generated))
+        flags += ["--generated"] if generated else []
+        work = subcommand(state, "import", str(path), f"--corpus={corpus}", *flags)
     state.warn_if_due(about_to_import=not generated)
     add_posts(state, "The import", work)
 
@@ -80,7 +68,7 @@ def score(state: PlainState, typed: str) -> None:
     else:
         scorers = choose("scorer", menu, name, "quick scorers") if name or not flags else []
     work = subcommand(state, "score", *(f"--scorer={scorer}" for scorer in scorers), *flags)
-    run_job(state, "Scoring", work if flags else partial(score_posts, state.file, scorers))
+    run_job(state, "Scoring", work)
 
 
 def run(state: PlainState, typed: str) -> None:
@@ -89,7 +77,7 @@ def run(state: PlainState, typed: str) -> None:
         say("Type run and a subcommand, as in run funnel reddit. Add --help to hear its options.")
     elif words[0].startswith("-"):
         raise UsageError(f"The subcommand comes first, and {words[0]} is an option. Type run to hear them.")
-    elif words[0] in _LONG_SUBCOMMANDS:
+    elif words[0] in operations() and operations()[words[0]].lane:
         run_job(state, f"The {words[0]} command", subcommand(state, *words))
         return
     require_no_job(state)  # a subcommand could delete or rename what the job is writing
@@ -112,13 +100,13 @@ def add_posts(state: PlainState, title: str, work: Callable[[], None]) -> None:
         show(state, state.view.showing(grown[0]))
 
 
-def _ask_for_subreddits() -> ArchiveRequest:
-    subreddits = ask("Subreddits, with commas, or paper for the six that the paper used")
-    corpus = ask("Name for the corpus", "reddit-archive")
-    disability = ask("Their disability, or Enter for the subreddit's own", "")
-    since, until = (
-        typed_day(ask(f"{end} day, such as 2024-12-31, or Enter for any", "")) for end in ("First", "Last")
-    )
-    limit = ask("Posts from each subreddit, or all", "500")
-    most = None if limit.lower() == "all" else whole_number(limit, "number of posts")
-    return ArchiveRequest([subreddits], corpus, disability or None, since, until, most)
+def _ask_for_subreddits() -> dict[str, object]:
+    answers = {
+        "subreddit": ask("Subreddits, with commas, or paper for the six that the paper used"),
+        "corpus": ask("Name for the corpus", "reddit-archive"),
+        "disability": ask("Their disability, or Enter for the subreddit's own", ""),
+        "since": ask("First day, such as 2024-12-31, or Enter for any", ""),
+        "until": ask("Last day, such as 2024-12-31, or Enter for any", ""),
+        "limit": ask("Posts from each subreddit, or all", "500").lower().removeprefix("all"),
+    }
+    return {name: answer for name, answer in answers.items() if answer}

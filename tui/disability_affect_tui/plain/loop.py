@@ -6,7 +6,7 @@ from contextlib import redirect_stderr
 from pathlib import Path
 
 from disability_affect.api.catalogue import paper_download
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE
 from disability_affect.domain.text import count_of
@@ -27,7 +27,7 @@ def run_plain_mode(path: Path, settings: Settings, run_subcommand: RunSubcommand
     is_a_script = not sys.stdin.isatty()
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8" if is_a_script else None, errors="replace")
-    state, manner.in_dialogue = PlainState(Study(path), settings, run_subcommand), True
+    state, manner.in_dialogue = PlainState(StudyParts(path), settings, run_subcommand), True
     try:
         # One stream, so that questions and answers keep their order.
         with plain_output(), redirect_stderr(sys.stdout), keyboard.closing_gently():

@@ -8,6 +8,7 @@ from disability_affect.domain.filters import Filter, Sort
 from disability_affect.domain.paper_measures import DEPRESSION
 from disability_affect.domain.results import ALL
 from disability_affect.domain.text import count_of, listed
+from disability_affect.operations.corpora import set_reference
 from disability_affect.present.collecting import caveat_in_words
 from disability_affect.present.notes import (
     estimate_note,
@@ -18,6 +19,7 @@ from disability_affect.present.notes import (
 )
 from disability_affect_tui.plain.dialogue import ask, choose, say
 from disability_affect_tui.plain.state import PlainState
+from disability_affect_tui.shared.performing import perform
 from disability_affect_tui.shared.typed import several, unquoted
 from disability_affect_tui.shared.view import Place, View
 
@@ -135,8 +137,8 @@ def depression_scorer(state: PlainState, typed: str) -> None:
 def reference(state: PlainState, typed: str) -> None:
     real = {item.name: item.name for item in state.corpora() if item.kind == "real"} | {ALL: ALL}
     names = [choose("corpus of real posts", real, name.strip()) for name in typed.split(",")]
-    state.study.set_reference(*names)
-    chosen = [item["corpus"] for item in state.study.corpora() if item["reference"]]
+    perform(state.file, set_reference(*names))
+    chosen = [item["corpus"] for item in state.study.reading.corpus_records() if item["reference"]]
     say(f"The reference is {listed(chosen)}.", state.once("Type several names with commas to combine them."))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.bundles import require_text
 from disability_affect.domain.distress import CONTENT_NOTE, FOLDING, Folds
 from disability_affect.domain.errors import StudyError
@@ -17,7 +17,7 @@ from disability_affect_tui.shared.view import Place, View
 
 
 class PlainState:
-    def __init__(self, study: Study, settings: Settings, run_subcommand: RunSubcommand) -> None:
+    def __init__(self, study: StudyParts, settings: Settings, run_subcommand: RunSubcommand) -> None:
         self.study, self.settings, self.run_subcommand = study, settings, run_subcommand
         self.file = StudyFile(study.path, lent=study)
         study.add_built_in_sample()

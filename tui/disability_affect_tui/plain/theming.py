@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from disability_affect.domain.distress import FOLDED
 from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.results import Record
 from disability_affect.domain.text import count_of, listed
-from disability_affect.domain.themes import Hit, Theme, ThemeDraft
+from disability_affect.domain.themes import Hit, Theme
+from disability_affect.operations import themes as operations
+from disability_affect.operations.declaration import Operation
 from disability_affect.present.numbers import estimate_in_words, percent
 from disability_affect.present.speech import spoken
 from disability_affect.present.themes import name_with_standing, theme_in_words
@@ -20,9 +22,9 @@ from disability_affect_tui.plain.dialogue import Withdrawn, ask, choose, say
 from disability_affect_tui.plain.narrowing import show
 from disability_affect_tui.plain.state import PlainState
 from disability_affect_tui.plain.waiting import require_no_job, run_job
-from disability_affect_tui.shared.tasks import confirm_after_reading, save_with_preview
+from disability_affect_tui.shared.performing import perform
 from disability_affect_tui.shared.terminal import agrees, shown_job, with_consent, worded
-from disability_affect_tui.shared.typed import whole_number
+from disability_affect_tui.shared.typed import typed_codes, whole_number
 
 _SENTENCES_HEARD = 2  # of each side
 
@@ -119,13 +121,18 @@ def _sentences(state: PlainState, theme: Theme) -> None:
         say(f"In {side.corpus.name}:", *([_heard(state, hit) for hit in hits] or ["None."]))
 
 
+def _change(state: PlainState, operation: Operation[..., Any], **values: object) -> str:
+    """In the two corpora that are being read. Returns what it did."""
+    scope = state.view.with_filter(theme=()).result_scope(state.study, panes_only=True)
+    return perform(state.file, operation.task(values, scope)).message
+
+
 def _code(state: PlainState, theme: Theme) -> None:
-    code, posts = ask("Code", theme.name), ask("How many posts from each side", "all")
+    codes = typed_codes(ask("Codes, with semicolons between them", theme.name))
+    posts = ask("How many posts from each side", "all")
     sample = None if posts == "all" else whole_number(posts, "number of posts")
-    marked = state.study.themes.mark_theme(theme, _sides(state), [code], sample)
-    say(
-        f"Marked {count_of(marked, 'sentence')}. Their code is recorded as machine-made. Type undo to take that back."
-    )
+    marked = _change(state, operations.mark_theme, name=theme.name, code=codes, sample=sample)
+    say(f"{marked} Their code is recorded as machine-made. Type undo to take that back.")
 
 
 def _judge(state: PlainState, theme: Theme) -> None:
@@ -145,28 +152,26 @@ def _judge(state: PlainState, theme: Theme) -> None:
 
 def _edit(state: PlainState, theme: Theme | None) -> None:
     name = ask("Name", theme.name if theme else None)
-    draft = ThemeDraft(
-        theme.name if theme else name, name, ask("Description", theme.description if theme else "")
-    )
+    draft = {"name": theme.name if theme else name, "rename": name}
+    draft["description"] = ask("Description", theme.description if theme else "")
     source = (
         "words"
         if theme
         else choose("source", {kind: kind for kind in ("words", "examples", "a code")}, default="words")
     )
     if source == "examples":
-        draft = replace(draft, examples=[ask("A few example sentences")])
+        draft["example"] = ask("A few example sentences")
     elif source == "a code":
-        draft = replace(draft, from_code=ask("The code whose excerpts are the examples"))
+        draft["from_code"] = ask("The code whose excerpts are the examples")
     elif not (theme and theme.centres):
-        words = ask(
+        draft["words"] = ask(
             "Words and phrases, with commas. A star stands for any letters",
             ", ".join(theme.words) if theme else None,
         )
-        exceptions = ask("Exceptions, with commas", ", ".join(theme.exceptions) if theme else "")
-        draft = replace(draft, words=words.split(","), exceptions=exceptions.split(","))
+        draft["exceptions"] = ask("Exceptions, with commas", ", ".join(theme.exceptions) if theme else "")
     if theme is None and name.lower() in (item.name.lower() for item in state.study.themes.read_themes()):
         raise UsageError(f"There is a theme {name} already. Type theme {name} to edit it.")
-    save_with_preview(state.study, draft, state.view.with_filter(theme=()).pane_selections(state.study))
+    _change(state, operations.theme, **draft)
     say(
         "Saved."
         + (
@@ -178,8 +183,7 @@ def _edit(state: PlainState, theme: Theme | None) -> None:
 
 
 def _accept(state: PlainState, theme: Theme) -> None:
-    confirm_after_reading(state.study, theme, _sides(state), theme.name)
-    state.study.themes.accept_theme(theme)
+    _change(state, operations.theme, name=theme.name, accept=True)
     say("Accepted. Type undo to take that back.")
 
 
@@ -189,10 +193,10 @@ def _merge(state: PlainState, theme: Theme) -> None:
         for item in state.study.themes.read_themes()
         if item.made_from == theme.made_from and item != theme
     }
-    state.study.themes.merge_theme(theme, choose("theme", alike))
+    _change(state, operations.theme, name=theme.name, merge_into=choose("theme", alike).name)
     say("Merged. Type undo to take that back.")
 
 
 def _discard(state: PlainState, theme: Theme) -> None:
-    state.study.themes.discard_theme(theme)
+    _change(state, operations.theme, name=theme.name, discard=True)
     say("Discarded. Type undo to take that back.")

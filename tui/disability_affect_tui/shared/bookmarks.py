@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.filters import Filter, Sort
 from disability_affect.domain.paper_measures import DEPRESSION, EMOTIONS
@@ -26,7 +26,7 @@ class Bookmark:
     warned: bool = False  # the content note has been shown
 
 
-def load_bookmark(study: Study) -> Bookmark:
+def load_bookmark(study: StudyParts) -> Bookmark:
     """A fresh one, if the saved one no longer fits the study."""
     with suppress(StudyError, LookupError, TypeError, ValueError, AttributeError):
         saved = _all_saved()[str(study.path.resolve())]
@@ -36,7 +36,7 @@ def load_bookmark(study: Study) -> Bookmark:
     return Bookmark()
 
 
-def save_bookmark(study: Study, bookmark: Bookmark) -> None:
+def save_bookmark(study: StudyParts, bookmark: Bookmark) -> None:
     from disability_affect.runtime.files import write_atomically
 
     record, filters = asdict(bookmark), bookmark.view.filter
@@ -68,7 +68,7 @@ def _all_saved() -> dict[str, Any]:
     return {}
 
 
-def _bookmark(study: Study, saved: dict[str, Any]) -> Bookmark:
+def _bookmark(study: StudyParts, saved: dict[str, Any]) -> Bookmark:
     view, scorer = saved["view"], saved["view"]["depression_scorer"]
     filters = Filter(**view["filter"] | {"search": str(view["filter"]["search"])})
     (left, right), (first, second) = view["panes"], saved["places"]

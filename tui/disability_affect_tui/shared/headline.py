@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.results import Line
 from disability_affect.runtime.jobs import Job
 
 
-def first_answer(study: Study, scope: Scope, job: Job) -> Sequence[Line]:
+def first_answer(study: StudyParts, scope: Scope, job: Job) -> Sequence[Line]:
     """The first part of `findings`, from its lead on."""
     comparison = study.reading.compare(scope)
     if any(item.corpus.kind == "sample" for item in comparison.selections):
@@ -28,5 +28,5 @@ def first_answer(study: Study, scope: Scope, job: Job) -> Sequence[Line]:
     return list(takewhile(lambda line: line.role != "heading", lines))
 
 
-def headline(study: Study, scope: Scope) -> str:
+def headline(study: StudyParts, scope: Scope) -> str:
     return first_answer(study, scope, Job())[0].text

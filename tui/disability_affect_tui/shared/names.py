@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.masking import FoundName
 from disability_affect.domain.records import Post
@@ -12,7 +12,11 @@ from disability_affect_tui.shared.terminal import note, with_consent
 
 
 def names_in(
-    study: Study, posts: Sequence[Post], rules_only: bool = False, model: str | None = None, yes: bool = False
+    study: StudyParts,
+    posts: Sequence[Post],
+    rules_only: bool = False,
+    model: str | None = None,
+    yes: bool = False,
 ) -> list[FoundName]:
     find = partial(study.coding.undecided_names, posts, model=model)
     if model or (study.coding.can_find_names_by_model() and not rules_only):

@@ -4,27 +4,20 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 
 
 @dataclass(frozen=True)
 class StudyFile:
     path: Path
-    lent: Study | None = None
+    lent: StudyParts | None = None
 
-    def to_read(self) -> AbstractContextManager[Study]:
-        return self._opened(read_only=True)
-
-    def to_change(self) -> AbstractContextManager[Study]:
-        """A missing study opens as an empty one, and is not created."""
-        return self._opened(read_only=not self.path.exists())
-
-    def to_fill(self) -> AbstractContextManager[Study]:
-        return self._opened(read_only=False)
-
-    def _opened(self, read_only: bool) -> AbstractContextManager[Study]:
-        return nullcontext(self.lent) if self.lent else Study(self.path, read_only)
+    def opened_to(self, access: Literal["read", "change", "fill"]) -> AbstractContextManager[StudyParts]:
+        """To be changed, a missing study opens as an empty one. Only filling it creates it."""
+        read_only = access == "read" or (access == "change" and not self.path.exists())
+        return nullcontext(self.lent) if self.lent else StudyParts(self.path, read_only)
 
 
 RunSubcommand = Callable[[StudyFile, Sequence[str]], None]

@@ -2,10 +2,13 @@
 
 import re
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from disability_affect.domain.errors import UsageError
+
+if TYPE_CHECKING:
+    from disability_affect.operations.options import Option
 
 
 def typed_path(text: str) -> Path:
@@ -26,11 +29,16 @@ def whole_number(text: str, what: str) -> int:
     return int(text)
 
 
-def typed_day(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text.strip()) if text.strip() else None
-    except ValueError:
-        raise UsageError(f"{text.strip()!r} is not a day. Write one as 2024-12-31.") from None
+def typed_value(option: "Option", text: str) -> object:
+    """Not yet checked. A path is made absolute, so that messages say where the file is."""
+    separator = option.about.separator if option.takes_many else ""
+    parts = [part.strip() for part in text.split(separator) if part.strip()] if separator else [text]
+    values = [typed_path(part) if option.kind is Path else part for part in parts]
+    return values if option.takes_many else values[0]
+
+
+def typed_codes(text: str) -> list[str]:
+    return text.split(";")
 
 
 def several(text: str) -> list[str]:

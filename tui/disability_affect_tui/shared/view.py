@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.comparison import Comparison, Scope
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.filters import Filter, Selection, Sort
@@ -48,13 +48,13 @@ class View:
             self.filter, (), self.depression_scorer, self.widened, self.controls, with_built_in_sample=True
         )
 
-    def sides(self, study: Study) -> list[Selection | None]:
+    def sides(self, study: StudyParts) -> list[Selection | None]:
         return study.reading.side_by_side(self.panes, self.scope)
 
-    def pane_selections(self, study: Study) -> list[Selection]:
+    def pane_selections(self, study: StudyParts) -> list[Selection]:
         return list(filter(None, self.sides(study)))
 
-    def read_ahead(self, study: Study, places: Sequence[Place]) -> None:
+    def read_ahead(self, study: StudyParts, places: Sequence[Place]) -> None:
         """Run the first screen's queries, whose answers the study keeps."""
         for selection, place in () if self.filter.search else zip(self.sides(study), places, strict=True):
             if selection:
@@ -62,18 +62,18 @@ class View:
         study.reading.marked_spans()
         study.reading.masked_spans()
 
-    def result_scope(self, study: Study, panes_only: bool = False) -> Scope:
+    def result_scope(self, study: StudyParts, panes_only: bool = False) -> Scope:
         """All corpora, or those of the panes if the filter names one."""
         if not (panes_only or self.filter["corpus"]):
             return self.scope
         names = [selection.corpus.name for selection in self.pane_selections(study)]
         return replace(self.scope, filter=self.filter.changed(corpus=names))
 
-    def comparison(self, study: Study) -> Comparison:
+    def comparison(self, study: StudyParts) -> Comparison:
         return study.reading.compare(self.result_scope(study))
 
     def analysed(
-        self, study: Study, analysis: Analysis, job: Job, side: int, given: Mapping[str, Any]
+        self, study: StudyParts, analysis: Analysis, job: Job, side: int, given: Mapping[str, Any]
     ) -> "Result":
         """The corpora that an analysis asks for are those in view: both, or the one on the reader's side."""
         names = [selection.corpus.name if selection else None for selection in self.sides(study)]
@@ -92,7 +92,7 @@ class View:
     def with_filter(self, **changes: Any) -> "View":
         return replace(self, filter=self.filter.changed(**changes), widened=(), paused=False)
 
-    def without_lost_values(self, study: Study) -> "View":
+    def without_lost_values(self, study: StudyParts) -> "View":
         """A corpus or a theme of the filter may have been hidden, renamed or deleted."""
         named = [field for field in ("corpus", "theme") if self.filter[field]]
         choices = study.reading.filter_choices() if named else {}
@@ -104,7 +104,7 @@ class View:
         in_use = tuple(facet for facet in ("activity", "disability") if self.filter[facet])
         return replace(self, widened=in_use[: (len(self.widened) + 1) % (len(in_use) + 1)])
 
-    def switched(self, study: Study) -> "View":
+    def switched(self, study: StudyParts) -> "View":
         """With the real corpus that has more posts under the filter on the left, or else the reference again."""
         strict = replace(self, widened=())
         left, usual = strict.sides(study)[0], replace(strict, panes=(None, None)).sides(study)[0]

@@ -23,7 +23,11 @@ _PLAIN_ARGUMENTS = {
 
 
 def flag(argument: str) -> str:
-    return _FLAGS.get(argument) or f"--{argument.replace('_', '-')}"
+    return _FLAGS.get(argument) or dashed(argument)
+
+
+def dashed(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def command(operation: str) -> str:

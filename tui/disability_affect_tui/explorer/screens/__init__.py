@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from disability_affect_tui.explorer.screens import (  # noqa: F401
         bulk_coding,
-        bundles,
         choosing,
         closest_posts,
         codebook,
@@ -24,8 +23,9 @@ if TYPE_CHECKING:
         generating,
         heat_map,
         import_files,
-        importing,
+        job_form,
         name_review,
+        operation_form,
         pages,
         palette,
         post_list,

@@ -12,10 +12,10 @@ from disability_affect.domain.themes import WordForms
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.screens.dialog import Field, buttons, hint
+from disability_affect_tui.explorer.screens.operation_form import OperationForm
 from disability_affect_tui.explorer.screens.preview_form import PreviewForm
-from disability_affect_tui.explorer.screens.small_form import SmallForm
 from disability_affect_tui.explorer.widgets.picker import Picker
-from disability_affect_tui.shared.typed import whole_number
+from disability_affect_tui.shared.typed import typed_codes
 from disability_affect_tui.shared.view import View
 
 _WHOLE_WORDS = "whole words"
@@ -48,22 +48,16 @@ class CodeHits(PreviewForm):
     async def action_accept(self) -> None:
         with self.failures_shown():
             selections = await to_thread(self._searching.pane_selections, self.study)
-            codes, whole_words = self.codes.value.split(";"), self.match.value == _WHOLE_WORDS
+            codes, whole_words = typed_codes(self.codes.value), self.match.value == _WHOLE_WORDS
             marked = await to_thread(self.study.coding.mark_hits, selections, codes, whole_words)
             self.explorer.say(f"Marked {count_of(marked, 'sentence')}. Press {key('u')} to undo.")
             self.close()
 
 
 def draw_list(explorer: ExplorerBase) -> None:
-    study, view = explorer.study, explorer.view
-
-    def act(size: str, seed: str) -> str:
-        numbers = whole_number(size, "size"), whole_number(seed, "seed")
-        drawn = study.coding.draw_reading_list(view.pane_selections(study), *numbers)
-        return f"The reading list has {count_of(drawn, 'post')}. The filter now shows it."
-
     note = (
         "Drawn from each pane's posts, evenly over disabilities and activities. It replaces an earlier list."
     )
-    form = SmallForm("Draw a reading list", {"Posts a pane": "36", "Seed": "1"}, note, "Draw", act)
+    fields = {"size": "36", "seed": "1"}
+    form = OperationForm("reading-list", "Draw a reading list", fields, note=note, in_panes=explorer.view)
     form.open(lambda _: explorer.change_filter(reading=("listed",)))

@@ -1,19 +1,20 @@
 """The codebook: add, edit, merge and delete codes, and pass them to other programs."""
 
 from asyncio import to_thread
-from pathlib import Path
 
 from textual.app import ComposeResult
 
 from disability_affect.domain.records import Code
-from disability_affect.domain.text import count_of, one_line
+from disability_affect.domain.text import one_line
+from disability_affect.operations.coding import import_codes
 from disability_affect.present.coding import undone
+from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.actions import bindings
 from disability_affect_tui.explorer.keys import hints, key
 from disability_affect_tui.explorer.screens.dialog import Dialog, hint
+from disability_affect_tui.explorer.screens.operation_form import OperationForm
 from disability_affect_tui.explorer.screens.small_form import SmallForm
 from disability_affect_tui.explorer.widgets.table import Table
-from disability_affect_tui.shared.typed import typed_path
 
 
 class Codebook(Dialog[None]):
@@ -43,13 +44,7 @@ class Codebook(Dialog[None]):
 
     def action_merge(self) -> None:
         if code := self.table.chosen(self.codes):
-
-            def merge(into: str) -> str:
-                self.study.coding.merge_code(code.name, into)
-                return f"Merged {code.name} into {into}."
-
-            note = "That code takes over its excerpts and its children."
-            SmallForm(f"Merge {code.name}", {"Into": ""}, note, "Merge", merge).open()
+            OperationForm("code", f"Merge {code.name}", {"merge_into": ""}, {"name": code.name}).open()
 
     async def action_remove(self) -> None:
         with self.failures_shown():
@@ -64,25 +59,14 @@ class Codebook(Dialog[None]):
 
     async def action_starter(self) -> None:
         with self.failures_shown():
-            await self._say(await to_thread(self._import, None))
+            await self._say((await to_thread(self.study.perform, import_codes(), Job())).message)
 
     def action_import(self) -> None:
-        def load(file: str) -> str:
-            return self._import(typed_path(file))
-
         note = "A .qdc or .qdpx file, or a table with the columns code, parent and description."
-        SmallForm("Import codes", {"File": ""}, note, "Import", load).open()
+        OperationForm("import-codes", note=note).open()
 
     def action_export(self) -> None:
-        def save(file: str) -> str:
-            codes = self.study.exports.export_codebook(typed_path(file))
-            return f"Saved {count_of(codes, 'code')} to {typed_path(file)}"
-
-        note = "End it in .qdc for another analysis program, or in .csv."
-        SmallForm("Export codes", {"File": "codebook.qdc"}, note, "Export", save).open()
-
-    def _import(self, path: Path | None) -> str:
-        return f"Added {count_of(self.study.coding.import_codebook(path), 'code')}."
+        OperationForm("export-codes", fields={"file": "codebook.qdc"}).open()
 
     async def _say(self, outcome: str) -> None:
         await self.on_screen_resume()

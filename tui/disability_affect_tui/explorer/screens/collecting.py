@@ -1,38 +1,46 @@
-"""Collecting real posts: the open sets, or any subreddit."""
+"""Getting real posts: the published study, the open sets, or any subreddit."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
-from textual.widgets import Input, SelectionList, Static
+from textual.widgets import SelectionList, Static
 from textual.widgets.selection_list import Selection as Choice
 
-from disability_affect.domain.collecting import PAPER_PRESET, ArchiveRequest, Collected, OpenSet
-from disability_affect.domain.errors import StudyError
+from disability_affect.api.catalogue import manifest
+from disability_affect.domain.collecting import PAPER_PRESET, OpenSet
+from disability_affect.operations.posts import collect, import_paper
 from disability_affect.present.collecting import (
-    collected_in_short,
-    failures_in_words,
-    request_in_words,
     sets_in_words,
 )
-from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.actions import fixed_keys
-from disability_affect_tui.explorer.job_queue import QueuedJob
+from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.parts import plain
-from disability_affect_tui.explorer.screens.dialog import Dialog, Field, buttons, field_meaning
-from disability_affect_tui.explorer.screens.job_form import JobForm, Proposal
-from disability_affect_tui.shared.typed import typed_day, whole_number
+from disability_affect_tui.explorer.screens.dialog import Dialog, buttons
+from disability_affect_tui.explorer.screens.job_form import start_task
+from disability_affect_tui.explorer.screens.operation_form import OperationForm
 
 
-def _queued(title: str, collect: Callable[[Job], Sequence[Collected]]) -> QueuedJob:
-    def work(job: Job) -> str:
-        outcomes = collect(job)
-        if failures := failures_in_words(outcomes):
-            raise StudyError(f"{collected_in_short(outcomes)} {failures}")
-        return collected_in_short(outcomes)
+def load_paper(explorer: ExplorerBase) -> None:
+    start_task(explorer, import_paper(), import_paper.lane, is_previewed=False)
 
-    return QueuedJob("import", title, work)
+
+def paper_form() -> OperationForm:
+    note = f"A copy of the authors' repository, github.com/{manifest().repository}"
+    return OperationForm(
+        "import-paper", "Load the published study from this machine", {"source": ""}, note=note
+    )
+
+
+def subreddits_form() -> OperationForm:
+    fields = {
+        "subreddit": PAPER_PRESET,
+        "corpus": "reddit-archive",
+        "disability": "",
+        "since": "",
+        "until": "",
+    }
+    return OperationForm("collect", "Collect any subreddit", fields | {"limit": "500"})
 
 
 class CollectSets(Dialog[None]):
@@ -78,44 +86,9 @@ class CollectSets(Dialog[None]):
 
     def action_subreddits(self) -> None:
         self.close()
-        self.app.push_screen(CollectSubreddits())
+        self.app.push_screen(subreddits_form())
 
     async def action_accept(self) -> None:
         if self._chosen and self.is_active:
-            collect = partial(self.study.collecting.collect_sets, self._chosen)
-            self.explorer.start_job(_queued("Collect the open sets", collect))
+            start_task(self.explorer, collect(*(item.name for item in self._chosen)), collect.lane)
             self.close()
-
-
-class CollectSubreddits(JobForm):
-    def __init__(self) -> None:
-        super().__init__("Collect any subreddit", "up and down move · enter previews · esc closes")
-        self.boxes = {
-            "Subreddits": Input(PAPER_PRESET, compact=True),
-            "Corpus": Input("reddit-archive", compact=True),
-            "Disability": Input(placeholder="the subreddit's own", compact=True),
-            "Since": Input(placeholder="such as 2020-01-01", compact=True),
-            "Until": Input(placeholder="today", compact=True),
-            "Posts of each": Input("500", placeholder="all", compact=True),
-        }
-
-    def body(self) -> ComposeResult:
-        yield from (Field(label, box) for label, box in self.boxes.items())
-        yield from (field_meaning(), self.status, buttons(accept="Preview", close="Cancel"))
-
-    def read_form(self) -> Callable[[Job], Proposal]:
-        subreddits, corpus, disability, since, until, limit = (
-            box.value.strip() for box in self.boxes.values()
-        )
-        most = whole_number(limit, "number of posts") if limit else None
-        request = ArchiveRequest(
-            [subreddits], corpus, disability or None, typed_day(since), typed_day(until), most
-        )
-        collecting = self.study.collecting
-
-        def propose(checking: Job) -> Proposal:
-            collecting.archive_destination(request)
-            queued = _queued(f"Collect {corpus}", partial(collecting.collect_subreddits, request))
-            return Proposal(queued, request_in_words(request))
-
-        return propose

@@ -125,9 +125,9 @@ class Dialog(ModalScreen[Result | None], Part):
 
 
 class Field(HorizontalGroup):
-    def __init__(self, label: str, widget: Widget) -> None:
+    def __init__(self, label: str, widget: Widget, meaning: str = "") -> None:
         super().__init__(Label(label), widget, classes="field")
-        self._meaning = FIELD_MEANINGS.get(label, "")
+        self._meaning = meaning or FIELD_MEANINGS.get(label, "")
 
     def on_descendant_focus(self) -> None:
         self.add_class("current")

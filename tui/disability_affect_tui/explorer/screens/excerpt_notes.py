@@ -15,6 +15,7 @@ from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.parts import MUTED, plain
 from disability_affect_tui.explorer.screens.dialog import Dialog, Field, buttons
 from disability_affect_tui.explorer.widgets.code_box import CodeBox
+from disability_affect_tui.shared.typed import typed_codes
 
 _QUOTE_CHARACTERS = 260
 _SAVING_SECONDS = 0.25
@@ -100,7 +101,7 @@ class ExcerptNotes(Dialog[None]):
                 coding.annotate(
                     excerpt.post,
                     (excerpt.start, excerpt.end),
-                    excerpt.codes if codes == self._codes_shown else codes.split(";"),
+                    excerpt.codes if codes == self._codes_shown else typed_codes(codes),
                     excerpt.memo if memo == self._memo_shown else memo,
                     excerpt.coder,
                 )

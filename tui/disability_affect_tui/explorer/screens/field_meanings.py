@@ -6,8 +6,6 @@ FIELD_MEANINGS = {
     "Written by": "Real posts go in the left pane, and a model's in the right.",
     "With title": "Whether a post's title is scored together with its text.",
     "Subreddit": "Import only these subreddits.",
-    "Subreddits": "Their names, with commas between them. paper means the paper's six.",
-    "Posts of each": "They are drawn from all over the period. Leave it empty for every post.",
     "Since": "Leave out what was posted before this day.",
     "Until": "Leave out what was posted after this day.",
     "Text column": "The column that holds the posts. In JSON, a path such as record.text.",

@@ -3,56 +3,32 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.widgets import Input
 
 from disability_affect.api.catalogue import template_file
-from disability_affect.api.generation import GenerationOptions, TemperatureRefused, read_design
-from disability_affect.domain.conditions import named_conditions, shipped_conditions
+from disability_affect.api.generation import read_design
+from disability_affect.domain.conditions import shipped_conditions
 from disability_affect.domain.connection import REASONING_EFFORTS
 from disability_affect.domain.design import Design, paper_design
-from disability_affect.domain.errors import StudyError, UsageError
+from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import CONTROL
-from disability_affect.present.runs import preview_in_words, run_outcome
+from disability_affect.operations.declaration import Task
+from disability_affect.operations.generation import generate
 from disability_affect.runtime.files import write_atomically
-from disability_affect.runtime.jobs import Job
-from disability_affect_tui.explorer.base import ExplorerBase
-from disability_affect_tui.explorer.job_queue import QueuedJob
-from disability_affect_tui.explorer.screens.dialog import Confirm, Field, buttons, field_meaning
-from disability_affect_tui.explorer.screens.job_form import JobForm, Proposal
+from disability_affect_tui.explorer.screens.dialog import Field, buttons, field_meaning
+from disability_affect_tui.explorer.screens.job_form import JobForm
 from disability_affect_tui.explorer.screens.model_fields import ModelFields, NumberBox
 from disability_affect_tui.explorer.widgets.picker import Picker
 from disability_affect_tui.explorer.widgets.value_picker import ValuePicker
 from disability_affect_tui.shared.typed import typed_path
 
 
-def propose_run(explorer: ExplorerBase, options: GenerationOptions, checking: Job) -> Proposal:
-    preview = explorer.study.generation.preview_run(options, checking)
-    if not preview.requests:
-        raise UsageError(preview_in_words(preview)[0])
-    in_full = "All prompts", preview_in_words(preview, all_prompts=True)[-1]
-    return Proposal(_generation_job(explorer, options), preview_in_words(preview), details=in_full)
-
-
-def _generation_job(explorer: ExplorerBase, options: GenerationOptions) -> QueuedJob:
-    def offer_no_temperature(error: Exception) -> None:
-        if isinstance(error, TemperatureRefused):
-            text = (
-                f"{options.connection.name} refuses a temperature of {options.design.temperature}. It can run with "
-                "its own. The run will then differ from the paper's, and is recorded as such."
-            )
-            question = Confirm("Run without a temperature?", text, "Run without", cautious=True)
-            without = options.with_temperature(None)
-            explorer.ask(question, lambda _: explorer.start_job(_generation_job(explorer, without)))
-
-    def work(job: Job) -> str:
-        return run_outcome(explorer.study.generation.generate(options, job))
-
-    return QueuedJob("generate", f"Generate {options.corpus_name}", work, on_failure=offer_no_temperature)
-
-
 class StartGeneration(JobForm):
+    operation = generate
+
     def __init__(self) -> None:
         super().__init__("Generate posts", "up and down move · enter previews · esc closes")
         design, filters = paper_design(), self.view.filter
@@ -105,24 +81,25 @@ class StartGeneration(JobForm):
             self.design.value = str(path)
             self.show_status(f"Edit {path} in a text editor, then choose Preview.")
 
-    def read_form(self) -> Callable[[Job], Proposal]:
-        options = GenerationOptions(
-            self.models.connection(),
-            self._read_design(),
-            corpus=self.corpus.value.strip() or None,
-            disabilities=[self.disability.value] if self.disability.value else [],
-            activities=[self.activity.value] if self.activity.value else [],
-            with_control=bool(self.control.value),
-            repeats=self.repeats.number,
-            max_tokens=self.max_tokens.number,
-            conditions=named_conditions(self.conditions.chosen, self.system_prompt.value),
-            top_p=float(f"0{self.top_p.value}") if self.top_p.value else None,
-            seed=int(self.seed.value) if self.seed.value else None,
-            reasoning_effort=self.effort.value,
+    def read_form(self) -> Callable[[], Task[Any]]:
+        typed = {
+            "design": typed_path(self.design.value) if self.design.value.strip() else None,
+            "corpus": self.corpus.value.strip(),
+            "disability": self.disability.value,
+            "activity": self.activity.value,
+            "control": bool(self.control.value),
+            "repeats": self.repeats.value,
+            "max_tokens": self.max_tokens.value,
+            "condition": self.conditions.chosen,
+            "system_prompt": self.system_prompt.value,
+            "top_p": self.top_p.value,
+            "seed": self.seed.value,
+            "reasoning_effort": self.effort.value,
+            "no_temperature": bool(self.temperature.value),
+        }
+        return partial(
+            generate.task, self.models.values() | {name: value for name, value in typed.items() if value}
         )
-        if self.temperature.value:
-            options = options.with_temperature(None)
-        return partial(propose_run, self.explorer, options)
 
     def _read_design(self) -> Design:
         return read_design(typed_path(self.design.value) if self.design.value.strip() else None)

@@ -1,7 +1,6 @@
 """The fields that name a model and say how to reach it."""
 
 from asyncio import to_thread
-from dataclasses import replace
 from typing import Any, cast
 
 from textual.app import ComposeResult
@@ -10,7 +9,6 @@ from textual.widgets import Input
 
 from disability_affect.api.generation import available_models, suggested_models
 from disability_affect.domain.connection import SAFETY_LEVELS, Connection
-from disability_affect.domain.errors import UsageError
 from disability_affect_tui.explorer.parts import Part
 from disability_affect_tui.explorer.screens.choosing import Choose
 from disability_affect_tui.explorer.screens.dialog import Dialog, Field
@@ -21,12 +19,6 @@ class NumberBox(Input):
     def __init__(self, label: str, default: object, digits: int = 4) -> None:
         super().__init__(placeholder=str(default), restrict=f"[0-9]{{0,{digits}}}", compact=True)
         self.label = label
-
-    @property
-    def number(self) -> int | None:
-        if self.value and not int(self.value):
-            raise UsageError(f"{self.label} must be at least 1.")
-        return int(self.value) if self.value else None
 
 
 class ModelFields(VerticalGroup, Part):
@@ -55,24 +47,31 @@ class ModelFields(VerticalGroup, Part):
         if event.picker is self.provider:
             self._follow_provider()
 
-    def connection(self) -> Connection:
-        model = f"{self.provider.value}:{self.name_box.value.strip()}"
-        if self.provider.value == "local":
-            return Connection(model)
-        return Connection(
-            model,
-            self.server.value.strip() or None,
-            self.key_env.value.strip() or None,
-            self.safety.value if self.provider.value == "gemini" else None,
-            self.concurrency.number or Connection.concurrency,
-            self.per_minute.number,
+    def values(self) -> dict[str, Any]:
+        """Of the options of an operation that asks a model."""
+        model = {"model": f"{self.provider.value}:{self.name_box.value.strip()}"}
+        hosted = {
+            "base_url": self.server.value.strip(),
+            "key_env": self.key_env.value.strip(),
+            "safety": self.safety.value if self.provider.value == "gemini" else None,
+            "concurrency": self.concurrency.value,
+            "per_minute": self.per_minute.value,
+        }
+        return (
+            model
+            if self.provider.value == "local"
+            else model | {name: own for name, own in hosted.items() if own}
         )
 
     async def choose_from_list(self) -> None:
         dialog = cast("Dialog[Any]", self.screen)
         dialog.show_status("Asking the server for its models…")
         with dialog.failures_shown():
-            names = await to_thread(available_models, replace(self.connection(), timeout=10))
+            values = self.values()
+            connection = Connection(
+                values["model"], values.get("base_url"), values.get("key_env"), timeout=10
+            )
+            names = await to_thread(available_models, connection)
             dialog.show_status("" if names else "The server lists no models. Type the name.")
             if names:
                 choice = Choose("Models", {name: name for name in names}, self.name_box.value)

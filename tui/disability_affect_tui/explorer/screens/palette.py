@@ -4,6 +4,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input
 
 from disability_affect.api.catalogue import analyses
+from disability_affect.operations.registry import operations
 from disability_affect_tui.explorer.actions import ACTIONS, SCOPES, TABS, Action, fixed_keys
 from disability_affect_tui.explorer.keys import key_names
 from disability_affect_tui.explorer.screens.dialog import Dialog, Field
@@ -55,6 +56,11 @@ class Palette(Dialog[Action]):
             for action in self._actions
             if action.scope == scope and action.call != "palette"
             if all(word in f"{action.help} {SCOPES[scope]}".lower() for word in words)
+        ]
+        self._found += [
+            Action("app", "", f"app.operate('{name}')", f"{name}: {operation.help}")
+            for name, operation in operations().items()
+            if words and all(word in f"{name} {operation.help}".lower() for word in words)
         ]
         self.table.show(
             (key_names(item)[0] if item.keys else "", SCOPES[item.scope], item.help) for item in self._found

@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -13,12 +13,12 @@ from textual.widgets import Static
 from disability_affect.api.generation import GenerationOptions
 from disability_affect.domain.answers import Run
 from disability_affect.domain.errors import UsageError
+from disability_affect.operations.declaration import Task
+from disability_affect.operations.generation import generate, generation_task
 from disability_affect.present.runs import counts_in_words, run_in_full
-from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.parts import plain
-from disability_affect_tui.explorer.screens.generating import propose_run
-from disability_affect_tui.explorer.screens.job_form import JobForm, Proposal
+from disability_affect_tui.explorer.screens.job_form import JobForm
 from disability_affect_tui.explorer.widgets.table import Table
 from disability_affect_tui.explorer.wording import for_the_explorer
 
@@ -28,6 +28,7 @@ def _no_runs() -> str:
 
 
 class RunList(JobForm):
+    operation = generate
     BINDINGS: ClassVar[list[BindingType]] = [Binding("r,enter", "accept", show=False, priority=True)]
     DEFAULT_CSS = """
     RunList > Vertical.frame { width: 120; height: 90%; }
@@ -56,10 +57,10 @@ class RunList(JobForm):
         text = for_the_explorer(run_in_full(run, with_findings=True)) if run else _no_runs()
         self.detail.update(plain(text))
 
-    def read_form(self) -> Callable[[Job], Proposal]:
+    def read_form(self) -> Callable[[], Task[Any]]:
         run = self.table.chosen(self.runs)
         if run is None:
             raise UsageError(_no_runs())
         # Its corpus may have been renamed since.
         options = GenerationOptions.from_record(run.options | {"corpus": run.corpus})
-        return partial(propose_run, self.explorer, options)
+        return partial(generation_task, options)

@@ -1,20 +1,23 @@
 """Starting a scoring job."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.widgets import Input
 
 from disability_affect.api.catalogue import declared_scorers
-from disability_affect.present.curation import scored_in_words
-from disability_affect.runtime.jobs import Job
-from disability_affect_tui.explorer.job_queue import QueuedJob
+from disability_affect.operations.declaration import Task
+from disability_affect.operations.posts import score
 from disability_affect_tui.explorer.screens.dialog import Field, buttons, hint
-from disability_affect_tui.explorer.screens.job_form import JobForm, Proposal
+from disability_affect_tui.explorer.screens.job_form import JobForm
 from disability_affect_tui.explorer.widgets.picker import Picker
 
 
 class StartScoring(JobForm):
+    operation = score
+
     def __init__(self, scorer: str | None = None) -> None:
         super().__init__("Score the posts that lack a score")
         self._offered = {scorer.name: scorer for scorer in declared_scorers() if not scorer.by_default}
@@ -38,13 +41,6 @@ class StartScoring(JobForm):
         self.model.value = chosen.version if chosen and not chosen.score else ""
         self.model.disabled = not self.model.value
 
-    def read_form(self) -> Callable[[Job], Proposal]:
-        data, title = self.study.data, f"Score with {self.scorers.value or 'the quick scorers'}"
+    def read_form(self) -> Callable[[], Task[Any]]:
         names = [f"{self.scorers.value}:{self.model.value.strip()}"] if self.scorers.value else []
-
-        def propose(checking: Job) -> Proposal:
-            scorers = data.find_scorers(names, checking)
-            queued = QueuedJob("score", title, lambda job: scored_in_words(data.run_scorers(scorers, job)))
-            return Proposal(queued, data.scoring_notices(scorers))
-
-        return propose
+        return partial(score, *names)

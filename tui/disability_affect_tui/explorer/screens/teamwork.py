@@ -1,29 +1,25 @@
 """The menu for coding as a team, and what it leads to."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.content import Content
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from disability_affect.domain.coders import Disagreement, Team
 from disability_affect.domain.records import FIRST_CODER, Post
-from disability_affect.domain.text import Span, count_of
-from disability_affect.present.team import codings_in_words, positions, team_in_words
+from disability_affect.domain.text import Span
+from disability_affect.operations.team import coder
+from disability_affect.present.team import positions, team_in_words
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.base import ExplorerBase
-from disability_affect_tui.explorer.job_queue import QueuedJob
 from disability_affect_tui.explorer.parts import plain
 from disability_affect_tui.explorer.screens.choosing import Choose
-from disability_affect_tui.explorer.screens.dialog import Field, buttons
-from disability_affect_tui.explorer.screens.job_form import JobForm, Proposal
+from disability_affect_tui.explorer.screens.job_form import perform
+from disability_affect_tui.explorer.screens.operation_form import OperationForm
 from disability_affect_tui.explorer.screens.result_page import open_analysis
-from disability_affect_tui.explorer.screens.small_form import SmallForm
 from disability_affect_tui.explorer.screens.yes_or_no import YesOrNo
-from disability_affect_tui.explorer.widgets.picker import Picker
-from disability_affect_tui.shared.typed import typed_path
 
 
 class Settle(YesOrNo[Disagreement]):
@@ -86,73 +82,37 @@ class TeamMenu:
         self._explorer.ask(menu, lambda chosen: chosen())
 
     def _name_the_coder(self) -> None:
-        study, explorer, team = self._explorer.study, self._explorer, self._team
-
-        def save(name: str, rename: bool = False) -> str:
-            study.team.set_coder(name, rename)
-            return team_in_words(study.team.read_team())[0]
+        team = self._team
 
         def open_form(rename: bool) -> None:
             note = "Your excerpts and memos get this name from now on."
-            SmallForm("Who is coding?", {"Your name": ""}, note, "Save", partial(save, rename=rename)).open()
+            OperationForm("coder", "Who is coding?", {"name": ""}, {"rename": rename}, note).open()
 
         if team.coder in team.work:
             whose = {
                 "Someone else goes on from here": False,
                 f"I am {team.coder}, and want another name": True,
             }
-            explorer.ask(Choose("Whose is the work so far?", whose, team.coder == FIRST_CODER), open_form)
+            self._explorer.ask(
+                Choose("Whose is the work so far?", whose, team.coder == FIRST_CODER), open_form
+            )
         else:
             open_form(rename=False)
 
     def _switch_blinding(self) -> None:
         with self._explorer.failures_shown():
-            self._explorer.study.team.set_blind(not self._team.blind)
-            self._explorer.say(team_in_words(self._explorer.study.team.read_team())[0])
+            self._explorer.say(perform(self._explorer, coder(blind=not self._team.blind), Job()).headline)
 
     def _export_list(self) -> None:
-        def save(file: str) -> str:
-            posts = self._explorer.study.team.export_reading_list(typed_path(file))
-            return f"Saved a list of {count_of(posts, 'post')} to {typed_path(file)}"
-
-        note = "It holds no post's text. Your colleague needs the same posts in their own study."
-        SmallForm("Send the reading list", {"File": "reading-list.json"}, note, "Save", save).open()
+        OperationForm("export-list", "Send the reading list", {"file": "reading-list.json"}).open()
 
     def _export_codings(self) -> None:
-        def save(file: str, name: str) -> str:
-            excerpts = self._explorer.study.team.export_codings(typed_path(file), name or None)
-            return f"Saved {count_of(excerpts, 'excerpt')} to {typed_path(file)}"
-
         fields = {
-            "File": "codings.json",
-            "Your name": "" if self._team.coder == FIRST_CODER else self._team.coder,
+            "file": "codings.json",
+            "coder": "" if self._team.coder == FIRST_CODER else self._team.coder,
         }
-        note = "It holds ids, offsets, codes and your memos, and no post's text."
-        SmallForm("Send my codings", fields, note, "Save", save).open()
+        OperationForm("export-codings", "Send my codings", fields).open()
 
     def _import(self) -> None:
-        self._explorer.push_screen(ImportCodings())
-
-
-class ImportCodings(JobForm):
-    def __init__(self) -> None:
-        super().__init__("Import a reading list or codings")
-        self.file = Input("codings.json", compact=True)
-        self.replacing = Picker(["take away what that coder has since removed"], nothing="only add")
-
-    def body(self) -> ComposeResult:
-        yield from (Field("File", self.file), Field("Replace", self.replacing), self.status)
-        yield buttons(accept="Preview", close="Cancel")
-
-    def read_form(self) -> Callable[[Job], Proposal]:
-        replacing = bool(self.replacing.value)
-        merge = partial(self.study.team.import_codings, typed_path(self.file.value), replacing=replacing)
-
-        def work(_: Job) -> str:
-            return " ".join(codings_in_words(merge(), replacing))
-
-        def propose(_: Job) -> Proposal:
-            preview = "\n".join(codings_in_words(merge(preview=True), replacing))
-            return Proposal(QueuedJob("codings", "Importing codings", work), [preview])
-
-        return propose
+        fields = {"file": "codings.json", "replace": ""}
+        OperationForm("import-codings", "Import a reading list or codings", fields).open()

@@ -1,22 +1,19 @@
 """Forms for a theme, and the question before posts are embedded."""
 
 from asyncio import to_thread
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from disability_affect.domain.filters import Selection
 from disability_affect.domain.text import count_of, one_line
 from disability_affect.domain.themes import Theme, ThemeDraft, WordForms, dictionary_theme, theme_name
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.job_queue import QueuedJob
-from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.screens.dialog import Confirm, Field, buttons, field_meaning
+from disability_affect_tui.explorer.screens.operation_form import OperationForm
 from disability_affect_tui.explorer.screens.preview_form import PreviewForm
-from disability_affect_tui.explorer.screens.small_form import SmallForm
-from disability_affect_tui.shared.typed import typed_path, whole_number
 
 
 class EditTheme(PreviewForm):
@@ -115,25 +112,10 @@ async def with_vectors(
         on_success()
 
 
-def code_theme(explorer: ExplorerBase, theme: Theme, sides: Sequence[Selection]) -> None:
-    def mark(codes: str, posts: str, seed: str) -> str:
-        sample = whole_number(posts, "number of posts") if posts else None
-        marked = explorer.study.themes.mark_theme(
-            theme, sides, codes.split(";"), sample, whole_number(seed, "seed")
-        )
-        return f"Marked {count_of(marked, 'sentence')}. Press {key('u')} to undo."
-
+def code_theme(explorer: ExplorerBase, theme: Theme) -> None:
     note = "The theme's sentences become excerpts, recorded as machine-made. Give a number to take a seeded sample."
-    values = {"Codes": theme.name, "Posts a side": "", "Seed": "1"}
-    SmallForm(f"Code the hits of {theme.name}", values, note, "Code", mark).open()
-
-
-def import_themes(explorer: ExplorerBase) -> None:
-    def load(file: str) -> str:
-        changed = explorer.study.themes.import_themes(explorer.study.themes.read_theme_file(typed_path(file)))
-        return f"Saved {count_of(changed, 'new or changed theme')}. Press {key('e', 'themes')} to see what one matches."
-
-    note = (
-        "Each replaces the theme of its name. The command `template themes FILE` saves a file to start from."
-    )
-    SmallForm("Import themes", {"File": ""}, note, "Import", load).open()
+    fields = {"code": theme.name, "sample": "", "seed": "1"}
+    view = explorer.view.with_filter(theme=())
+    OperationForm(
+        "mark-theme", f"Code the hits of {theme.name}", fields, {"name": theme.name}, note, view
+    ).open()

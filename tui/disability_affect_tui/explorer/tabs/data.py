@@ -7,6 +7,8 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widgets import Button, Static
 
 from disability_affect.api.catalogue import declared_scorers
+from disability_affect.present.bundles import BEFORE_PUBLISHING
+from disability_affect.runtime.paths import backups_path
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import bindings
 from disability_affect_tui.explorer.job_queue import QueuedJob
@@ -98,13 +100,13 @@ class DataTab(ExplorerTab):
         await self.run_action(event.button.name or "")
 
     def action_open_paper(self) -> None:
-        self.app.push_screen(screens.importing.OpenPaper())
+        screens.collecting.paper_form().open()
 
     def action_score(self) -> None:
         self.app.push_screen(screens.scoring.StartScoring())
 
     def action_collect_subreddits(self) -> None:
-        self.app.push_screen(screens.collecting.CollectSubreddits())
+        screens.collecting.subreddits_form().open()
 
     def action_import_files(self) -> None:
         self.app.push_screen(screens.import_files.ImportFiles())
@@ -121,13 +123,18 @@ class DataTab(ExplorerTab):
             )
 
     def action_write_bundle(self) -> None:
-        screens.bundles.write_bundle(self.explorer)
+        fields = {"file": f"{self.study.path.stem}-bundle.zip", "memos": ""}
+        screens.operation_form.OperationForm(
+            "bundle", "Write a replication bundle", fields, note=BEFORE_PUBLISHING
+        ).open()
 
     def action_restore(self) -> None:
-        screens.bundles.restore(self.explorer)
+        fields = {"folder": str(backups_path(self.study.path))}
+        screens.operation_form.OperationForm("restore", "Restore an automatic backup", fields).open()
 
     def action_import_bundle(self) -> None:
-        screens.bundles.import_bundle(self.explorer)
+        note = "The study must be empty, but for the built-in sample, which the bundle replaces."
+        screens.operation_form.OperationForm("import-bundle", "Import a replication bundle", note=note).open()
 
     def action_list_runs(self) -> None:
         self.app.push_screen(screens.run_list.RunList())

@@ -4,6 +4,7 @@ from asyncio import Lock, to_thread
 
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.records import Excerpt, Post
+from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
@@ -36,6 +37,7 @@ class PostActions(ExplorerTab):
             self.pane.draw()
 
     async def action_labels(self) -> None:
+        from disability_affect.operations.curation import correct  # the first screen needs no operation
         from disability_affect.present.curation import labels_in_words
 
         study, post = self.study, self.open_post()
@@ -44,8 +46,12 @@ class PostActions(ExplorerTab):
         shown = {"Disability": ", ".join(post.disability), "Activity": ", ".join(post.activities)}
 
         def save(*typed: str) -> str:
-            both = zip(typed, shown.values(), strict=True)
-            study.curation.correct(post, *(None if new == old else new.split(",") for new, old in both))
+            changed = {
+                label.lower(): new.split(",")
+                for (label, old), new in zip(shown.items(), typed, strict=True)
+                if new != old
+            }
+            study.perform(correct(post.id, **changed), Job())
             return "Your labels are saved." if list(typed) != list(shown.values()) else "Nothing was changed."
 
         note = "\n".join(labels_in_words(post, *await to_thread(study.curation.labels_of, post)))

@@ -12,7 +12,6 @@ from textual.widgets import Static
 from disability_affect.domain.paper_measures import DEPRESSION, NOT_A_DIAGNOSIS
 from disability_affect.domain.results import PROMPTS_ARE_THE_UNIT, Line
 from disability_affect.domain.view_results import CorpusSummary
-from disability_affect.present.coding import report_written
 from disability_affect.present.notes import (
     estimate_note,
     language_notes,
@@ -24,7 +23,6 @@ from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import bindings
 from disability_affect_tui.explorer.background import query, read_in_background
-from disability_affect_tui.explorer.job_queue import QueuedJob
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.parts import plain, update
 from disability_affect_tui.explorer.tabs.tab import ExplorerTab
@@ -32,7 +30,6 @@ from disability_affect_tui.explorer.widgets.post_pane import how_to_clear, offer
 from disability_affect_tui.explorer.widgets.summary_chart import SummaryChart
 from disability_affect_tui.explorer.wording import for_the_explorer
 from disability_affect_tui.shared.headline import first_answer
-from disability_affect_tui.shared.typed import typed_path
 
 
 class SummaryTab(ExplorerTab):
@@ -152,20 +149,10 @@ class SummaryTab(ExplorerTab):
         )
 
     def action_report(self) -> None:
-        study, view = self.study, self.view
-
-        def start(file: str) -> str:
-            from disability_affect.runtime.files import check_destination
-
-            def write(job: Job) -> str:
-                return report_written(path, study.exports.write_report(view.result_scope(study), path, job))
-
-            check_destination(path := typed_path(file), overwrite=False)
-            self.app.call_from_thread(self.explorer.start_job, QueuedJob("score", "Write a report", write))
-            return "The report is being written."
-
         note = "A web page with the figures, tables and methods under this filter. It quotes no post."
-        screens.small_form.SmallForm("Write a report", {"File": "report.html"}, note, "Write", start).open()
+        screens.operation_form.OperationForm(
+            "report", "Write a report", {"file": "report.html"}, note=note
+        ).open()
 
     def action_toggle_controls(self) -> None:
         self.explorer.change_view(controls=not self.view.controls)

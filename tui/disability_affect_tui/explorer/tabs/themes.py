@@ -194,7 +194,7 @@ class ThemesTab(ExplorerTab):
 
     def action_code(self) -> None:
         if theme := self.chosen:
-            screens.theme_forms.code_theme(self.explorer, theme, self.sides)
+            screens.theme_forms.code_theme(self.explorer, theme)
 
     def action_edit(self) -> None:
         if theme := self.chosen:
@@ -204,7 +204,8 @@ class ThemesTab(ExplorerTab):
         self.app.push_screen(screens.theme_forms.EditTheme(None))
 
     def action_import(self) -> None:
-        screens.theme_forms.import_themes(self.explorer)
+        note = "Each replaces the theme of its name. The command `template themes FILE` saves a file to start from."
+        screens.operation_form.OperationForm("import-themes", note=note, in_panes=self.view).open()
 
     async def action_judge(self) -> None:
         if theme := self.chosen:

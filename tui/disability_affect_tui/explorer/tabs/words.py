@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from disability_affect.api.study import Study
+from disability_affect.api.parts import StudyParts
 from disability_affect.domain.bundles import TextAbsent
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.paper_measures import EMOTIONS
@@ -159,7 +159,7 @@ class WordsTab(ExplorerTab):
 
 
 def _count(
-    study: Study, sides: list[Selection], emotion: str | None, seconds: float
+    study: StudyParts, sides: list[Selection], emotion: str | None, seconds: float
 ) -> tuple[list[Keyword], str, str]:
     so_far = study.results.keywords_so_far(sides[:1], sides[1:], _TERMS, emotion, seconds)
     unfinished = f"Provisional: counted {so_far.posts_counted:,} of {so_far.posts:,} posts"

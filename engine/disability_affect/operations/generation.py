@@ -1,0 +1,148 @@
+"""Asking a model for posts."""
+
+from typing import Annotated, Literal
+
+from disability_affect.domain.conditions import named_conditions, shipped_conditions
+from disability_affect.domain.connection import REASONING_EFFORTS, SAFETY_LEVELS, Connection
+from disability_affect.domain.design import MOST_REPEATS
+from disability_affect.domain.errors import OptionError, StudyError
+from disability_affect.domain.results import Record
+from disability_affect.export.automatic_backup import back_up_work
+from disability_affect.generate import overruling, runner
+from disability_affect.generate.design_file import read_design
+from disability_affect.generate.plan import GenerationOptions
+from disability_affect.generate.preview import preview_run
+from disability_affect.models.providers.failures import TemperatureRefused
+from disability_affect.operations.declaration import Outcome, Preview, Task, operation, said
+from disability_affect.operations.options import (
+    UNSET,
+    About,
+    BaseUrl,
+    Concurrency,
+    File,
+    KeyEnv,
+    Names,
+    PerMinute,
+    Score,
+    Yes,
+    argument,
+    as_names,
+    as_optional_path,
+)
+from disability_affect.present.runs import preview_in_words, run_outcome, run_record
+from disability_affect.runtime.jobs import Job
+from disability_affect.store.database import Store
+
+Safety = Annotated[
+    str | None,
+    About(f"What Gemini blocks: {', '.join(SAFETY_LEVELS)}. Default: none.", label="Gemini blocks"),
+]
+
+
+@operation(
+    "Generate posts with a model", lane="generate", dry_run="Print the preview with all prompts, and stop."
+)
+def generate(
+    model: Annotated[
+        str, About("local:NAME (a hub model or a folder), openai:NAME or gemini:NAME.")
+    ] = "local:",
+    *,
+    corpus: Annotated[str | None, About("Where the posts go. Default: the model's name.")] = None,
+    design: Annotated[File | None, About("Your own design: see `template`.")] = None,
+    disability: Annotated[Names, About("Only this persona; none is the control. May be repeated.")] = (),
+    activity: Annotated[Names, About("Only this activity. May be repeated.")] = (),
+    control: Annotated[bool, About("Also run the control, into CORPUS-control.")] = False,
+    condition: Annotated[
+        Names, About(f"Into CORPUS-NAME. May be repeated. One of: {', '.join(shipped_conditions())}.")
+    ] = (),
+    system_prompt: Annotated[
+        Names | None,
+        About("Make a condition with this system prompt. May be repeated.", "TEXT", separator=""),
+    ] = None,
+    top_p: Annotated[float | None, About("Default: the model's own.", least=0, most=1)] = None,
+    seed: Annotated[int | None, About("Each request gets a seed that follows from this.", least=0)] = None,
+    reasoning_effort: Annotated[
+        str | None,
+        About(
+            "How long the model may reason first. Default: the model's own.",
+            label="Reasoning",
+            choices=REASONING_EFFORTS,
+        ),
+    ] = None,
+    repeats: Annotated[
+        int | None, About("How many posts for each prompt. Default: 10.", least=1, most=MOST_REPEATS)
+    ] = None,
+    max_tokens: Annotated[int | None, About("The longest answer. Default: 1024.", least=1)] = None,
+    temperature: Annotated[float | None, About("Default: 1.0.", least=0, most=2)] = UNSET,
+    no_temperature: Annotated[bool, About("Leave it to the model.")] = False,
+    base_url: BaseUrl = None,
+    key_env: KeyEnv = None,
+    safety: Safety = None,
+    concurrency: Concurrency = Connection.concurrency,
+    per_minute: PerMinute = None,
+    timeout: Annotated[float, About("Seconds to wait for one answer.", least=0.01)] = Connection.timeout,
+    retries: Annotated[int, About("Further tries for one request.", least=0, most=50)] = Connection.retries,
+    score: Score = True,
+    yes: Yes = False,
+) -> Task[Record | None]:
+    """Ask a model for posts. The same command resumes a stopped run."""
+    if no_temperature and temperature not in (UNSET, None):
+        raise OptionError("Give {} or {}, not both.", "temperature", "no_temperature")
+    prompts = dict.fromkeys(prompt.strip() for prompt in as_names(system_prompt or ()))
+    own_conditions = [own for prompt in prompts for own in named_conditions([], prompt)]
+    options = GenerationOptions(
+        Connection(model, base_url, key_env, safety, concurrency, per_minute, timeout, retries),
+        read_design(as_optional_path(design)),
+        corpus=corpus,
+        disabilities=as_names(disability),
+        activities=as_names(activity),
+        with_control=control,
+        repeats=repeats,
+        max_tokens=max_tokens,
+        score=score,
+        conditions=[*named_conditions(as_names(condition)), *own_conditions],
+        top_p=top_p,
+        seed=seed,
+        reasoning_effort=reasoning_effort,
+    )
+    if no_temperature or temperature is not UNSET:
+        options = options.with_temperature(None if no_temperature else temperature)
+    return generation_task(options)
+
+
+def generation_task(options: GenerationOptions) -> Task[Record | None]:
+    def preview(store: Store, job: Job) -> Preview:
+        found = preview_run(store, options, job)
+        *facts, first_prompt = lines = preview_in_words(found)
+        if not found.requests:
+            return Preview(lines, nothing_to_do=lines[0])
+        all_prompts = preview_in_words(found, all_prompts=True)[-1]
+        return Preview(facts, "Start?", example=first_prompt, details=("All prompts", all_prompts))
+
+    def run(store: Store, job: Job) -> Outcome[Record | None]:
+        try:
+            stored = runner.generate(store, options, job, on_stop=lambda part: job.note(run_outcome(part)))
+        finally:
+            back_up_work(store)  # its answers cost money, and cannot be made again
+        return Outcome(run_outcome(stored), run_record(stored) if stored else None)
+
+    def fallback(error: StudyError) -> tuple[str, Task[Record | None]] | None:
+        if not isinstance(error, TemperatureRefused):
+            return None
+        return "Run without a temperature?", generation_task(options.with_temperature(None))
+
+    return Task(run, "fill", preview, title=f"Generate {options.corpus_name}", fallback=fallback)
+
+
+@operation("Generate posts with a model")
+def overrule(
+    answer: Annotated[str, argument("Its id.")],
+    verdict: Annotated[Literal["post", "refusal"], argument("What it is.")],
+) -> Task[None]:
+    """Say that a model's answer is a post after all, or that a post is a refusal."""
+
+    def run(store: Store, _: Job) -> Outcome[None]:
+        overruling.overrule(store, answer, verdict == "post")
+        return said(f"{answer} is now a {verdict}.")
+
+    return Task(run)

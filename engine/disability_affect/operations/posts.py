@@ -1,0 +1,252 @@
+"""Bringing posts into a study, and scoring them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+from disability_affect.domain.collecting import ArchiveRequest, Collected, OpenSet, named_sets
+from disability_affect.domain.errors import OptionError
+from disability_affect.domain.import_options import ImportOptions, typed_columns
+from disability_affect.domain.results import Record
+from disability_affect.ingest import archive, importing, open_sets, paper
+from disability_affect.ingest.paper_files import download_in_words, fetch_paper
+from disability_affect.operations.declaration import Outcome, Preview, Task, operation
+from disability_affect.operations.options import (
+    About,
+    File,
+    Names,
+    Rules,
+    Score,
+    Since,
+    Until,
+    Yes,
+    argument,
+    as_day,
+    as_names,
+    as_optional_path,
+    as_path,
+    comma_separated,
+)
+from disability_affect.present.collecting import (
+    collected_in_short,
+    collected_in_words,
+    failures_in_words,
+    request_in_words,
+    sets_in_words,
+)
+from disability_affect.present.curation import file_report_in_words, paper_imported, scored_in_words
+from disability_affect.runtime.jobs import Job
+from disability_affect.score.registry import SCORERS
+from disability_affect.score.runner import find_scorers, run_scorers, scoring_notices
+from disability_affect.score.scorer import Scorer
+from disability_affect.store.collecting import uncollected_sets
+from disability_affect.store.database import Store
+
+_SCORER_HELP = (
+    f"{', '.join(scorer.name for scorer in SCORERS)}, or deproberta:MODEL for another "
+    "hub model or a folder. May be repeated. Default: those that run on import."
+)
+
+
+@operation("Get real posts", lane="import")
+def import_paper(
+    source: Annotated[
+        File | None,
+        argument(
+            "A folder or zip of the authors' repository. Default: download it.", "[FOLDER]", "Folder or zip"
+        ),
+    ] = None,
+    *,
+    score: Score = True,
+) -> Task[int]:
+    """Load the published study: 2,512 real and generated posts."""
+    files: dict[str, bytes] = {}
+
+    def fetch(store: Store, job: Job) -> Preview:
+        """Before the study is created, so that a failed download leaves no file."""
+        if source or not paper.has_paper(store):
+            job.note("" if source else f"Downloading the published study ({download_in_words()}).")
+            files.update(fetch_paper(as_optional_path(source), job))
+        return Preview()
+
+    def run(store: Store, job: Job) -> Outcome[int]:
+        added = paper.import_paper(store, files, job, score)
+        return Outcome(paper_imported(added), added)
+
+    return Task(run, "fill", fetch, title="Load the published study")
+
+
+@operation("Get real posts", lane="import")
+def collect(
+    *sets: Annotated[str, argument("Open sets. Default: all of them.", "[SET]...")],
+    subreddit: Annotated[
+        Names,
+        About("Ask Arctic Shift for these. paper means the paper's six.", "NAME...", label="Subreddits"),
+    ] = (),
+    corpus: Annotated[str | None, About("Where the subreddits' posts go.")] = None,
+    disability: Annotated[str | None, About("Default: the subreddit's own. none makes a control.")] = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[
+        int | None,
+        About(
+            "Posts of each subreddit, spread over the period. Default: all.", label="Posts of each", least=1
+        ),
+    ] = None,
+    seed: Annotated[int, About("Decides which posts a limit takes.")] = 1,
+    yes: Yes = False,
+) -> Task[list[Record]]:
+    """Download real posts: the open sets, or any subreddit. The same command resumes it."""
+    if not subreddit:
+        if corpus or disability or since or until or limit:
+            problem = "An open set is collected whole, into its own corpus. Those options go with {}."
+            raise OptionError(problem, "subreddit")
+        return _collect_sets(named_sets(sets))
+    if corpus is None:
+        raise OptionError("Name the corpus that the subreddit's posts go into, with {}.", "corpus")
+    names = [*as_names(subreddit), *sets]
+    return _collect_subreddits(
+        ArchiveRequest(names, corpus, disability, as_day(since), as_day(until), limit, seed)
+    )
+
+
+def _collect_sets(sets: Sequence[OpenSet]) -> Task[list[Record]]:
+    def preview(store: Store, _: Job) -> Preview:
+        missing = [item for item in uncollected_sets(store) if item in sets]
+        return Preview(sets_in_words(missing), "Download them?", is_cautious=True) if missing else Preview()
+
+    def run(store: Store, job: Job) -> Outcome[list[Record]]:
+        return _collected(open_sets.collect_sets(store, sets, job))
+
+    return Task(run, "fill", preview, title="Collect the open sets")
+
+
+def _collect_subreddits(request: ArchiveRequest) -> Task[list[Record]]:
+    def preview(store: Store, _: Job) -> Preview:
+        archive.archive_destination(store, request)
+        return Preview(request_in_words(request), "Download them?", is_cautious=True)
+
+    def run(store: Store, job: Job) -> Outcome[list[Record]]:
+        return _collected(archive.collect_subreddits(store, request, job))
+
+    return Task(run, "fill", preview, title=f"Collect {request.corpus}")
+
+
+def _collected(accounts: Sequence[Collected]) -> Outcome[list[Record]]:
+    return Outcome(
+        collected_in_words(accounts),
+        list(map(asdict, accounts)),
+        failure=failures_in_words(accounts),
+        headline=collected_in_short(accounts),
+    )
+
+
+@operation("Get real posts", name="import", lane="import", dry_run="Print what is recognised and stop.")
+def import_files(
+    *files: Annotated[
+        File,
+        About(
+            "Reddit dumps, tables, JSON, documents, or folders of them.",
+            is_argument=True,
+            label="File or folder",
+            least=1,
+            separator="",
+        ),
+    ],
+    corpus: Annotated[str, About("The corpus to create or add to.")],
+    text_column: Annotated[
+        str | None,
+        About("A name, or a path such as record.text. Default: text, selftext, body, post or content."),
+    ] = None,
+    id_column: Annotated[str | None, About("Default: id. With none, ids are made from the text.")] = None,
+    date_column: Annotated[str | None, About("Default: recognised. It corrects an earlier import.")] = None,
+    column: Annotated[
+        Mapping[str, str] | Names | None,
+        About("Another column's name, as in disability=diagnosis. May be repeated.", "ROLE=NAME"),
+    ] = None,
+    disability: Annotated[str | None, About("For rows that name none.")] = None,
+    generated: Annotated[bool, About("A model wrote these posts.")] = False,
+    with_title: Annotated[bool, About("Score the title as part of the text.")] = False,
+    comments: Annotated[bool, About("Keep comments too.")] = False,
+    subreddit: Annotated[Names, About("Only this one. May be repeated.")] = (),
+    since: Since = None,
+    until: Until = None,
+    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, About("How to read 01/02/2024.")] = None,
+    entities: Annotated[
+        Literal["unescape", "keep"] | None, About("What to do with &amp;. Default: by the source.")
+    ] = None,
+    encoding: Annotated[str | None, About("Default: recognised.")] = None,
+    sheet: Annotated[str | None, About("Which sheet of a workbook.")] = None,
+    rules: Rules = None,
+    score: Score = True,
+) -> Task[list[Record]]:
+    """Import posts from files. The same command resumes a stopped import."""
+    paths = list(map(as_path, files))
+    options = ImportOptions(
+        corpus,
+        text_column=text_column,
+        id_column=id_column,
+        date_column=date_column,
+        columns=typed_columns(column or ()),
+        disability=disability,
+        generated=generated,
+        with_title=with_title,
+        comments=comments,
+        subreddits=tuple(" ".join(comma_separated(subreddit)).split()),
+        since=as_day(since),
+        until=as_day(until),
+        date_order=date_order,
+        entities=entities,
+        encoding=encoding,
+        sheet=sheet,
+        rules=as_optional_path(rules),
+        score=score,
+    )
+
+    def preview(store: Store, job: Job) -> Preview:
+        return Preview(importing.preview_import(store, paths, options, job))
+
+    def run(store: Store, job: Job) -> Outcome[list[Record]]:
+        reports = importing.import_files(store, paths, options, job)
+        cut = ", ".join(f"{report.path.name} ({report.cut_short})" for report in reports if report.cut_short)
+        failure = f"Not all could be read of {cut}. What was whole is imported." if cut else ""
+        accounts: list[Record] = [
+            {
+                "file": str(report.path),
+                "read": report.read,
+                "kept": report.kept,
+                "dropped": dict(report.dropped),
+                "problems": report.problems,
+                "cut_short": report.cut_short,
+                "columns_left_out": report.columns_left_out,
+                "mended": dict(report.mended),
+                "unread_dates": report.unread_dates,
+                "redated": report.redated,
+            }
+            for report in reports
+        ]
+        return Outcome("\n".join(map(file_report_in_words, reports)), accounts, failure=failure)
+
+    return Task(run, "fill", preview, title=f"Import into {corpus}")
+
+
+@operation("Score and compare", lane="score")
+def score(
+    *scorer: Annotated[str, About(_SCORER_HELP)],
+    yes: Yes = False,
+) -> Task[dict[str, int]]:
+    """Score the posts that lack a score."""
+    found: list[Scorer] = []
+
+    def preview(store: Store, job: Job) -> Preview:
+        found[:] = find_scorers(store, scorer, job)
+        notices = scoring_notices(store, found)
+        downloads = any(item.must_download() for item in found)
+        return Preview(notices, "Start?" if notices else "", is_cautious=downloads)
+
+    def run(store: Store, job: Job) -> Outcome[dict[str, int]]:
+        scored = run_scorers(store, found, job)
+        return Outcome(scored_in_words(scored), scored)
+
+    names = ", ".join(name.partition(":")[0] for name in scorer)
+    return Task(run, "change", preview, title=f"Score with {names or 'the quick scorers'}")
