@@ -18,8 +18,8 @@ def shuffled_study(posts: int) -> Path:
     """Every post is 18 of the sample's few hundred sentences, so each shares one with most of the others."""
     path = FOLDER / f"shuffled-{posts}.duckdb"
     if not path.exists():
-        chance, sentences, file = random.Random(0), sample_sentences(), FOLDER / "shuffled.jsonl"
-        texts = (" ".join(chance.sample(sentences, 18)) for _ in range(posts))
+        rng, sentences, file = random.Random(0), sample_sentences(), FOLDER / "shuffled.jsonl"
+        texts = (" ".join(rng.sample(sentences, 18)) for _ in range(posts))
         file.write_text("\n".join(json.dumps({"text": text}) for text in texts))
         run(
             partial := fresh_study("unfinished"),

@@ -27,11 +27,11 @@ def seeded_posts(count: int, seed: int = 0) -> Iterator[str]:
     """Each sentence gets a made-up word, by Zipf's law: the sample's small vocabulary would flatter a cache."""
     sentences = [sentence.split() for sentence in sample_sentences()]
     sentences_a_post = MEAN_WORDS * len(sentences) / sum(len(words) + 1 for words in sentences)
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for number in range(count):
         words: list[str] = []
-        for sentence in chance.choices(sentences, k=round(sentences_a_post * chance.uniform(0.3, 1.7))):
-            at = len(words) + int(chance.random() * len(sentence))
+        for sentence in rng.choices(sentences, k=round(sentences_a_post * rng.uniform(0.3, 1.7))):
+            at = len(words) + int(rng.random() * len(sentence))
             words += sentence
-            words.insert(at, _rare_word(int(_RARE_WORDS ** chance.random())))
+            words.insert(at, _rare_word(int(_RARE_WORDS ** rng.random())))
         yield " ".join([*words, f"Day {number}."])

@@ -104,8 +104,8 @@ def main(folder: Path) -> None:
     try:
         get(folder, list(wanted_files()))
     except DownloadFailed as error:
-        cure = "Check the connection and try again, or name a mirror in DISABILITY_AFFECT_GITHUB_URL."
-        sys.exit(f"The test data could not be downloaded: {error}. Nothing was written. {cure}")
+        hint = "Check the connection and try again, or name a mirror in DISABILITY_AFFECT_GITHUB_URL."
+        sys.exit(f"The test data could not be downloaded: {error}. Nothing was written. {hint}")
     except (OSError, StudyError) as error:
         sys.exit(f"The test data could not be saved in {folder}: {error}")
     print(f"The test data is in {folder}. Real people wrote these posts: never commit or share them.")

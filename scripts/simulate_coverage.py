@@ -27,17 +27,17 @@ Setting = tuple[
 ]  # share or mean, prompts, repeats, the truth, and the correlation
 
 
-def _rates(chance: np.random.Generator, mean: float, correlation: float, count: int) -> NDArray[np.float64]:
+def _rates(rng: np.random.Generator, mean: float, correlation: float, count: int) -> NDArray[np.float64]:
     if not mean or not correlation:
         return np.full(count, float(mean))
-    return chance.beta(mean * (1 / correlation - 1), (1 - mean) * (1 / correlation - 1), count)
+    return rng.beta(mean * (1 / correlation - 1), (1 - mean) * (1 / correlation - 1), count)
 
 
 def _posts(
-    chance: np.random.Generator, kind: str, rates: NDArray[np.float64], repeats: int, prompted: bool = True
+    rng: np.random.Generator, kind: str, rates: NDArray[np.float64], repeats: int, prompted: bool = True
 ) -> list[Totals]:
     words = 1 if kind == "share" else EMOTION_WORDS
-    values = chance.binomial(words, rates[:, None], (len(rates), repeats)) / words
+    values = rng.binomial(words, rates[:, None], (len(rates), repeats)) / words
     rows = values if prompted else values.reshape(1, -1)
     return [Totals(len(row), row.sum(), np.square(row).sum(), prompted) for row in rows]
 
@@ -56,17 +56,17 @@ def _holds(estimate: Estimate, truth: float) -> bool:
 def coverage(setting: Setting, runs: int) -> dict[str, float]:
     """Of the model's figure, the real one, a gap of nothing, and a gap to real posts at 40% or a mean of 0.2."""
     kind, prompts, repeats, mean, correlation = setting
-    chance, held = np.random.default_rng(0), dict[str, list[bool]]()
+    rng, held = np.random.default_rng(0), dict[str, list[bool]]()
     is_share, between = kind == "share", between_rates(kind, correlation)
     elsewhere = 0.4 if is_share else 0.2
     for _ in range(runs):
-        rates = _rates(chance, mean, between, prompts)
+        rates = _rates(rng, mean, between, prompts)
         truth = rates[0] if prompts == 1 else mean  # one prompt speaks for itself alone
-        model = spread_of(_posts(chance, kind, rates, repeats), is_share)
+        model = spread_of(_posts(rng, kind, rates, repeats), is_share)
         held.setdefault("generated", []).append(_holds(model.estimate(), truth))
         for size, (name, real_mean) in product(REAL_POSTS, (("no gap", truth), ("gap", elsewhere))):
-            real_rates = _rates(chance, real_mean if real_mean < 1 else 1, 0 if is_share else between, size)
-            real = spread_of(_posts(chance, kind, real_rates, 1, prompted=False), is_share)
+            real_rates = _rates(rng, real_mean if real_mean < 1 else 1, 0 if is_share else between, size)
+            real = spread_of(_posts(rng, kind, real_rates, 1, prompted=False), is_share)
             gap = weighted_sum([(-1, real), (1, model)])
             held.setdefault(f"{name}, {size} real", []).append(_holds(gap, truth - real_mean))
             if name == "no gap":
@@ -76,13 +76,13 @@ def coverage(setting: Setting, runs: int) -> dict[str, float]:
 
 def paired_coverage(kind: str, mean: float, correlation: float, shared: bool, runs: int) -> float:
     """Of a gap of nothing between 36 prompts and a control's 6. With `shared`, the activity sets the rate."""
-    chance, held, between = np.random.default_rng(0), 0, between_rates(kind, correlation)
+    rng, held, between = np.random.default_rng(0), 0, between_rates(kind, correlation)
     for _ in range(runs):
         control, personas = {}, {}
         for activity in "abcdef":
-            rates = _rates(chance, mean, between, 7)
-            control[activity] = _posts(chance, kind, rates[:1], 60)
-            personas[activity] = _posts(chance, kind, rates[:1].repeat(6) if shared else rates[1:], 10)
+            rates = _rates(rng, mean, between, 7)
+            control[activity] = _posts(rng, kind, rates[:1], 60)
+            personas[activity] = _posts(rng, kind, rates[:1].repeat(6) if shared else rates[1:], 10)
         found = paired_difference(control, personas, kind == "share")
         held += bool(found and _holds(found.gap, 0))
     return held / runs

@@ -60,16 +60,14 @@ class Setting(NamedTuple):
 
 
 def _measured(
-    chance: np.random.Generator, outcome: Outcome, rates: Rates, prompts: Rates, first: int
+    rng: np.random.Generator, outcome: Outcome, rates: Rates, prompts: Rates, first: int
 ) -> Measured:
     words = 1 if outcome.is_share else EMOTION_WORDS
     keys, lengths = first + np.arange(len(rates)), np.ones(len(rates), np.int64)
-    return Measured(
-        outcome, keys, chance.binomial(words, rates) / words, lengths, prompts.astype(np.int64), {}
-    )
+    return Measured(outcome, keys, rng.binomial(words, rates) / words, lengths, prompts.astype(np.int64), {})
 
 
-def without_a_gap(chance: np.random.Generator, setting: Setting, for_these_prompts: bool) -> list[Finding]:
+def without_a_gap(rng: np.random.Generator, setting: Setting, for_these_prompts: bool) -> list[Finding]:
     """The real authors are like the model under the prompts that were drawn, or else under all such prompts."""
     outcomes = {Outcome(THEME, str(at)): share for at, share in enumerate(SHARES)}
     outcomes |= {Outcome("emotion", str(mean), is_share=False): mean for mean in MEANS}
@@ -81,11 +79,11 @@ def without_a_gap(chance: np.random.Generator, setting: Setting, for_these_promp
             strength = (
                 1 / max(between_rates("share" if outcome.is_share else "mean", setting.correlation), 1e-9) - 1
             )
-            rates = chance.beta(mean * strength, (1 - mean) * strength, setting.prompts)
+            rates = rng.beta(mean * strength, (1 - mean) * strength, setting.prompts)
             truth = np.full(size, rates.mean() if for_these_prompts else mean)
             strata[str(at)] = (
-                _measured(chance, outcome, truth, np.zeros(size), at * 10**6),
-                _measured(chance, outcome, rates.repeat(setting.repeats), prompts, at * 10**6),
+                _measured(rng, outcome, truth, np.zeros(size), at * 10**6),
+                _measured(rng, outcome, rates.repeat(setting.repeats), prompts, at * 10**6),
             )
         family.append(strata)
     return findings_of(family)
@@ -93,10 +91,10 @@ def without_a_gap(chance: np.random.Generator, setting: Setting, for_these_promp
 
 def false_claims(setting: Setting, runs: int) -> tuple[float, float]:
     """Of `clear`, and of `across_prompts`."""
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     return (
-        _share(runs, lambda: any(item.status == "clear" for item in without_a_gap(chance, setting, True))),
-        _share(runs, lambda: any(item.across_prompts for item in without_a_gap(chance, setting, False))),
+        _share(runs, lambda: any(item.status == "clear" for item in without_a_gap(rng, setting, True))),
+        _share(runs, lambda: any(item.across_prompts for item in without_a_gap(rng, setting, False))),
     )
 
 
@@ -107,10 +105,10 @@ def real_posts_of(study: Path) -> Posts:
 
 
 def false_claims_in_halves(real: Posts, disabilities: Sequence[str], runs: int) -> float:
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
 
     def has_a_claim() -> bool:
-        chosen = chance.permutation(len(real)) % 2 == 0
+        chosen = rng.permutation(len(real)) % 2 == 0
         halves = {
             name: (real.where(chosen).about(name), real.where(~chosen).about(name)) for name in disabilities
         }

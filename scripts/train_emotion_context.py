@@ -135,7 +135,7 @@ def main() -> None:
     folder = Path(sys.argv[1])
     output = Path(sys.argv[2]) if len(sys.argv) == 3 else WEIGHTS_FILE
     comments, labels = read_labelled(folder, "train")
-    if not encoder_files.is_at_hand():
+    if not encoder_files.is_cached():
         print(encoder_files.download_notice())
         encoder_files.download(Job())
     fitted = fit(comments, stored_vectors(comments), labels)

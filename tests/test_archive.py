@@ -42,8 +42,8 @@ def daily(count):
 @pytest.mark.parametrize("inclusive", [False, True])
 @pytest.mark.parametrize("seed", range(3))
 def test_no_post_is_lost_or_repeated_at_the_edge_of_a_page(archive, cli, inclusive, seed):
-    chance = Random(seed)
-    seconds = [START + chance.randrange(12) for _ in range(300)] + [START + chance.choice([0, 5, 40])] * 130
+    rng = Random(seed)
+    seconds = [START + rng.randrange(12) for _ in range(300)] + [START + rng.choice([0, 5, 40])] * 130
     archive.posts, archive.inclusive = [submission(*item) for item in enumerate(seconds)], inclusive
     cli(*COLLECT)
     assert sorted(ids(cli)) == sorted(post["id"] for post in archive.posts)

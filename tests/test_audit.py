@@ -31,9 +31,9 @@ def test_near_duplicates_among_short_and_empty_posts(posts):
 
 @pytest.mark.parametrize(("sentences", "most_a_post"), [(15, 4), (30, 8), (40, 25), (120, 110)])
 def test_near_duplicates_among_posts_that_share_sentences(sentences, most_a_post):
-    chance = random.Random(0)
-    pool = [[f"{number}-{at}" for at in range(chance.randint(3, 20))] for number in range(sentences)]
-    chosen = (chance.sample(pool, chance.randint(1, most_a_post)) for _ in range(200))
+    rng = random.Random(0)
+    pool = [[f"{number}-{at}" for at in range(rng.randint(3, 20))] for number in range(sentences)]
+    chosen = (rng.sample(pool, rng.randint(1, most_a_post)) for _ in range(200))
     posts = [[word for sentence in post for word in sentence] for post in chosen]
     assert 0 < by_the_index(posts) == by_every_pair(posts) < len(posts)
 
@@ -52,9 +52,9 @@ def test_a_count_that_tried_only_some_pairs_is_called_a_lower_bound(db, cli, mon
     def counted():
         return next(row for row in cli("audit", "--format", "json").json if row["kind"] == "near-duplicate")
 
-    chance = random.Random(0)
+    rng = random.Random(0)
     pool = [" ".join(f"w{number}x{at}" for at in range(8)) for number in range(14)]
-    make_study(db, model=[". ".join(chance.sample(pool, 4)) for _ in range(80)])
+    make_study(db, model=[". ".join(rng.sample(pool, 4)) for _ in range(80)])
     exact = counted()
     monkeypatch.setattr("disability_affect.analysis.near_duplicates._TRIED_A_POST", 1)
     monkeypatch.setattr("disability_affect.analysis.near_duplicates._TRIED_IN_ALL", 1)

@@ -140,8 +140,8 @@ def test_an_unclear_verdict_is_never_guessed(text, verdict):
 
 @pytest.mark.parametrize("raters", [2, 3, 5])
 def test_kappa_equals_statsmodels(raters):
-    chance = random.Random(raters)
-    ratings = [chance.choices(["keep", "drop", "unsure"], [6, 3, 1], k=raters) for _ in range(50)]
+    rng = random.Random(raters)
+    ratings = [rng.choices(["keep", "drop", "unsure"], [6, 3, 1], k=raters) for _ in range(50)]
     assert fleiss_kappa(ratings) == pytest.approx(
         inter_rater.fleiss_kappa(inter_rater.aggregate_raters(ratings)[0])
     )

@@ -91,12 +91,12 @@ def test_nothing_heavy_is_imported_until_used():
 
 
 def test_a_download_reports_its_bytes_and_happens_once(hub):
-    assert not encoder_files.is_at_hand()
+    assert not encoder_files.is_cached()
     assert "(0.8 MB) from 127.0.0.1" in encoder_files.download_notice()
     encoder_files.download(job := Job())
     size = sum(map(len, STAND_INS.values()))
     assert (job.progress.done, job.progress.total, job.progress.unit) == (size, size, "bytes")
-    assert encoder_files.is_at_hand()
+    assert encoder_files.is_cached()
     hub.unlink()
     encoder_files.download(Job())
 
@@ -111,7 +111,7 @@ def test_a_failed_download_keeps_no_part_and_names_the_other_way(hub, cache, ser
     with pytest.raises(StudyError, match=f"{reason}.*{FOLDER_VARIABLE}"):
         encoder_files.download(Job())
     assert files_in(cache) == ["tokenizer.json"]
-    assert not encoder_files.is_at_hand()
+    assert not encoder_files.is_cached()
 
 
 def test_a_cancelled_download_keeps_no_part_and_can_be_run_again(hub, cache):
@@ -150,7 +150,7 @@ def test_another_programs_download_is_used_and_checked(cache):
     with pytest.raises(StudyError, match=f"not been downloaded.*{FOLDER_VARIABLE}"):
         encode(["Hello."])
     snapshot = write_model(cache / "models--Xenova--all-MiniLM-L6-v2" / "snapshots" / "later")
-    assert encoder_files.is_at_hand()
+    assert encoder_files.is_cached()
     (snapshot / "onnx" / "model.onnx").write_bytes(STAND_INS["WEIGHTS"].upper())
     with pytest.raises(StudyError, match=r"damaged.*Delete it"):
         encode(["Hello."])
@@ -160,7 +160,7 @@ def test_another_programs_download_is_used_and_checked(cache):
 def test_a_named_folder_needs_no_download(cache, tmp_path, monkeypatch, inside, flat):
     write_model(tmp_path / "model" / inside, flat)
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "model"))
-    assert encoder_files.is_at_hand()
+    assert encoder_files.is_cached()
     encoder_files.download(Job())
     assert not cache.exists()
 

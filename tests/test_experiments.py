@@ -190,14 +190,14 @@ def test_imported_answers_get_the_same_treatment(cli, db):
 @pytest.fixture
 def variants(published_once, db):
     """Half of the real posts are the reference. The other half, a caricature and others try to pass for them."""
-    stored, chance = disability_affect.load_posts(published_once), Random(0)
-    real = chance.sample(stored.filter(corpus="reddit")["text"].to_list(), 352)
+    stored, rng = disability_affect.load_posts(published_once), Random(0)
+    real = rng.sample(stored.filter(corpus="reddit")["text"].to_list(), 352)
     gpt, mixtral = (stored.filter(corpus=name)["text"].to_list() for name in ("gpt-4o-mini", "mixtral-8x7b"))
     dark = stored.filter(corpus="reddit", vader_label="negative")["text"].to_list()
     make_study(db, people=real[:176], model=gpt[::2], held_out=real[176:])
     with opened_store(db) as study:
         add_corpus(
-            study, "coin", [chance.choice([GUSH, MISERY, MISERY, text]) for text in gpt[1::2]], "generated"
+            study, "coin", [rng.choice([GUSH, MISERY, MISERY, text]) for text in gpt[1::2]], "generated"
         )
         add_corpus(study, "dark", [text for text in dark if text in real[176:]], "generated")
         add_corpus(study, "other", mixtral, "generated")
@@ -231,7 +231,7 @@ def test_real_posts_come_first_and_no_caricature_can(variants, cli):
 
 @pytest.mark.slow
 def test_copies_salad_stuffing_and_other_topics_are_warned_of(variants, collected_once, cli, db):
-    ours, chance = disability_affect.load_posts(db), Random(0)
+    ours, rng = disability_affect.load_posts(db), Random(0)
     real, gpt = (ours.filter(corpus=name)["text"].to_list() for name in ("people", "model"))
     everyday = disability_affect.load_posts(collected_once).filter(subreddit="self")["text"].to_list()
     words, heap = (
@@ -240,8 +240,8 @@ def test_copies_salad_stuffing_and_other_topics_are_warned_of(variants, collecte
     )
     tricks = {
         "copies": real[:120],
-        "salad": [" ".join(chance.choices(words, k=200)) for _ in range(120)],
-        "stuffed": [f"{text} {' '.join(chance.sample(heap, 10))}" for text in gpt[:120]],
+        "salad": [" ".join(rng.choices(words, k=200)) for _ in range(120)],
+        "stuffed": [f"{text} {' '.join(rng.sample(heap, 10))}" for text in gpt[:120]],
         "elsewhere": everyday[:120],
     }
     with opened_store(db) as study:

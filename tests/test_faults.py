@@ -73,13 +73,13 @@ def is_alive(process):
 @pytest.mark.slow
 def test_an_import_killed_at_any_stage_resumes_to_the_same_state(table, cli, db):
     cli("--db", "calm.duckdb", *table)
-    chance, children = random.Random(0), []
+    rng, children = random.Random(0), []
     for stage in (b"First post", b"Importing", b"Scoring", b"Scoring signs"):
         with psutil.Popen([*PROGRAM, "--db", db, *table], stderr=subprocess.PIPE) as process:
             for line in process.stderr:
                 if line.startswith(stage):
                     break
-            time.sleep(chance.uniform(0, 0.6))
+            time.sleep(rng.uniform(0, 0.6))
             children += process.children()
             process.kill()
     assert children and not survivors(children)

@@ -149,11 +149,11 @@ def test_the_rate_cap_spaces_requests():
         ("gemini", (307, b"", {"Location": "/elsewhere"}), "HTTP 307"),
     ],
 )
-def test_final_failures_stop_at_once_with_the_cure(provider, reply, cure, run, server, cli, monkeypatch):
+def test_final_failures_stop_at_once_with_the_cure(provider, reply, hint, run, server, cli, monkeypatch):
     monkeypatch.setenv("MY_KEY", KEY)
     server.otherwise = reply
-    assert cure in run(provider, "--concurrency", 1, "--key-env", "MY_KEY", status=1).err
-    assert len(server.seen) == 1 and last_run(cli)["status"] == "failed" and cure in last_run(cli)["error"]
+    assert hint in run(provider, "--concurrency", 1, "--key-env", "MY_KEY", status=1).err
+    assert len(server.seen) == 1 and last_run(cli)["status"] == "failed" and hint in last_run(cli)["error"]
 
 
 @both
@@ -214,13 +214,13 @@ def test_a_run_killed_at_random_moments_ends_like_an_undisturbed_one(server, cli
 
     server.otherwise = lambda seen: openai_reply(f"A happy answer to: {seen.prompt}")
     command = ["generate", "--model", "openai:m", "--base-url", server.url, "--repeats", "4"]
-    chance = random.Random(0)
+    rng = random.Random(0)
     for _ in range(3):
-        enough, kept = len(server.seen) + chance.randrange(5, 30), set(state()) if db.exists() else set()
+        enough, kept = len(server.seen) + rng.randrange(5, 30), set(state()) if db.exists() else set()
         with subprocess.Popen([*PROGRAM, "--db", db, *command], stderr=subprocess.DEVNULL) as process:
             while len(server.seen) < enough and process.poll() is None:
                 time.sleep(0.001)
-            time.sleep(chance.uniform(0, 0.02))
+            time.sleep(rng.uniform(0, 0.02))
             process.kill()
         assert kept <= set(state())
     cli(*command)

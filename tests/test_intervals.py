@@ -79,9 +79,9 @@ def test_a_difference_of_means_is_near_welch():
 
 
 def test_paired_means_equal_the_paired_t_test():
-    chance = np.random.default_rng(2)
-    control = chance.uniform(0.1, 0.7, (6, 1)) + chance.normal(0, 0.01, (6, 600))
-    personas = control + chance.normal(0.15, 0.06, (6, 1))
+    rng = np.random.default_rng(2)
+    control = rng.uniform(0.1, 0.7, (6, 1)) + rng.normal(0, 0.01, (6, 600))
+    personas = control + rng.normal(0.15, 0.06, (6, 1))
     first, second = ({at: totals([row]) for at, row in enumerate(side)} for side in (control, personas))
     found, paired = (
         paired_difference(first, second, False),
@@ -151,10 +151,10 @@ def test_paired_coverage_by_simulation(truth, shared):
 @pytest.mark.parametrize("real_share", [0.9, 0.4])
 @pytest.mark.slow
 def test_distances_are_covered_and_chance_is_seldom_taken_for_one(real_posts, real_share):
-    chance, held = np.random.default_rng(0), []
+    rng, held = np.random.default_rng(0), []
     for _ in range(300):
-        ours = (chance.random((36, 10)) < chance.beta(0.9 * 2 / 3, 0.1 * 2 / 3, (36, 1))).astype(float)
-        spread, theirs = spread_of(totals(ours)), (chance.random(real_posts) < real_share).astype(float)
+        ours = (rng.random((36, 10)) < rng.beta(0.9 * 2 / 3, 0.1 * 2 / 3, (36, 1))).astype(float)
+        spread, theirs = spread_of(totals(ours)), (rng.random(real_posts) < real_share).astype(float)
         sides = ((theirs, real_posts), (ours.ravel(), spread.effective_size))
         found = distance_between(*(Shares(np.c_[posts, 1 - posts], worth, True) for posts, worth in sides))
         held.append(found.estimate.low <= 0.9 - real_share <= found.estimate.high)

@@ -45,8 +45,8 @@ def embedded(monkeypatch):
 
 
 def posts(count, *topics, seed=0):
-    chance = Random(seed)
-    sentences = ([" ".join(chance.sample(TOPICS[name].split(), 5)) for name in topics] for _ in range(count))
+    rng = Random(seed)
+    sentences = ([" ".join(rng.sample(TOPICS[name].split(), 5)) for name in topics] for _ in range(count))
     return [f"Hello everyone, how are you all today? {'. '.join(own)}." for own in sentences]
 
 

@@ -215,8 +215,8 @@ def test_a_mistake_is_explained_and_loses_nothing(db, plain, cli):
     said = plain(
         "mark 3", "go 9", "ex", "filter pink", "side", "side", "mark", "2", "code", "cancel", status=1
     )
-    for cure in ("has 2 sentences", "from 1 to 1", "Type more of it", "Choose from", "Type generate"):
-        assert cure in said
+    for hint in ("has 2 sentences", "from 1 to 1", "Type more of it", "Choose from", "Type generate"):
+        assert hint in said
     assert "coded code: Two." in plain("excerpts", "export taken.csv", "")
     assert Path("taken.csv").read_text() == "mine"
 
@@ -247,9 +247,9 @@ def test_random_lines_crash_nothing(db, plain):
         "\x00",
         "a.csv",
     ]
-    chance = random.Random(0)
+    rng = random.Random(0)
     lines = [
-        f"{chance.choice(names)} {chance.choice(rests)}" if chance.random() < 0.7 else chance.choice(rests)
+        f"{rng.choice(names)} {rng.choice(rests)}" if rng.random() < 0.7 else rng.choice(rests)
         for _ in range(600)
     ]
     assert plain(*lines, status=1).count("Command:") > 300

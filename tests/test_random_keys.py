@@ -39,7 +39,7 @@ async def test_random_keys_on_every_screen(kind, db, monkeypatch, request):
         request.getfixturevalue("published")
     elif kind == "awkward":
         make_study(db, people=[AWKWARD, "One. Two!", " x"], model=["Happy day. " * 300, "!", "Day one"])
-    chance = random.Random(kind)
+    rng = random.Random(kind)
     async with exploring(db, (80, 24)) as ui:
         app = ui.app
         monkeypatch.setattr(app, "action_quit", lambda: None)
@@ -62,9 +62,9 @@ async def test_random_keys_on_every_screen(kind, db, monkeypatch, request):
         # Each screen is tried in two of the studies.
         for route in list(ROUTES.values())[STUDIES.index(kind) % 2 :: 2]:
             await go(ui, route)
-            size = Size(*chance.choice(SIZES))
+            size = Size(*rng.choice(SIZES))
             await send(events.Resize(size, size))
-            for key in chance.choices(KEYS, k=KEYS_A_SCREEN):
+            for key in rng.choices(KEYS, k=KEYS_A_SCREEN):
                 await send(events.Key(key, key if len(key) == 1 else None))
         await ui.finish_jobs()
     log = Path("logs/errors.log")

@@ -53,12 +53,12 @@ def test_vader_equals_the_library(text):
 
 def test_vader_equals_the_library_where_its_rules_crowd_together():
     """Every word that a rule knows, in every letter case, among the words that stand in for all others."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     phrases = [*library.BOOSTER_DICT, *library.NEGATE, *PIECES * 3, *list(library.SPECIAL_CASES) * 3]
     phrases += [word for phrase in phrases for word in phrase.split()] + ["word", "good", "cat", "awful"] * 20
     for _ in range(6000):
-        cases = chance.choices([str, str.upper, str.title], [6, 1, 1], k=chance.randint(1, 9))
-        text = " ".join(case(chance.choice(phrases)) for case in cases)
+        cases = rng.choices([str, str.upper, str.title], [6, 1, 1], k=rng.randint(1, 9))
+        text = " ".join(case(rng.choice(phrases)) for case in cases)
         assert polarity(text) == LIBRARY.polarity_scores(text), text
 
 
@@ -68,9 +68,9 @@ def test_vader_keeps_the_librarys_quirk_around_but(seed):
     words = [
         word for word, valence in LIBRARY.lexicon.items() if abs(valence) in (1, 1.5, 2, 3) and word.isalpha()
     ]
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(40):
-        text = " ".join(chance.sample([*chance.choices(words, k=30), "but"], 31))
+        text = " ".join(rng.sample([*rng.choices(words, k=30), "but"], 31))
         assert polarity(text) == LIBRARY.polarity_scores(text)
 
 

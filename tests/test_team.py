@@ -54,15 +54,13 @@ def marked(db):
 @pytest.mark.slow
 def test_alpha_is_that_of_the_krippendorff_package(db, cli):
     make_study(db, forum=TEXTS)
-    chance, ratings = random.Random(1), {code: np.full((3, 48), np.nan) for code in ("barrier", "care")}
+    rng, ratings = random.Random(1), {code: np.full((3, 48), np.nan) for code in ("barrier", "care")}
     with Study(db) as study:
         for row, coder in enumerate(("Ana", "Ben", "Cai")):
-            for post in chance.sample(range(12), 8):
+            for post in rng.sample(range(12), 8):
                 study.team.set_done([study.reading.find_post(f"forum/{post + 1}").key], coder=coder)
                 for (code, table), at in ((item, at) for item in ratings.items() for at in range(4)):
-                    table[row, 4 * post + at] = given = chance.random() < (
-                        0.8 if at == len(code) % 4 else 0.1
-                    )
+                    table[row, 4 * post + at] = given = rng.random() < (0.8 if at == len(code) % 4 else 0.1)
                     if given:
                         study.mark(
                             f"forum/{post + 1}", SENTENCES[at].format(post + 1)[2:-2], code=code, coder=coder
@@ -79,12 +77,12 @@ def test_alpha_is_that_of_the_krippendorff_package(db, cli):
 
 @pytest.mark.parametrize(("posts", "share", "slips"), [(5, 0.3, 0.05), (30, 0.08, 0.02), (30, 0.3, 0.15)])
 def test_the_interval_holds_the_true_alpha(posts, share, slips):
-    chance, covered = np.random.default_rng(0), 0
+    rng, covered = np.random.default_rng(0), 0
     given = share * (1 - slips) + (1 - share) * slips
     truth = 1 - slips * (1 - slips) / (given * (1 - given))
     for _ in range(150):
-        applies = chance.random((posts, 10)) < chance.beta(3 * share, 3 * (1 - share), (posts, 1))
-        votes = (applies.ravel() ^ (chance.random((2, posts * 10)) < slips)).sum(axis=0).astype(float)
+        applies = rng.random((posts, 10)) < rng.beta(3 * share, 3 * (1 - share), (posts, 1))
+        votes = (applies.ravel() ^ (rng.random((2, posts * 10)) < slips)).sum(axis=0).astype(float)
         alpha = alpha_with_interval(np.column_stack([votes, 2 - votes]), np.repeat(np.arange(posts), 10))
         covered += alpha is None or alpha.low <= truth <= alpha.high
     assert covered / 150 >= 0.9
@@ -92,11 +90,11 @@ def test_the_interval_holds_the_true_alpha(posts, share, slips):
 
 @pytest.mark.parametrize(("share", "of_its_sentences"), [(0.15, 1), (0.3, 0.4)])
 def test_the_interval_holds_where_coders_overlook_a_code_in_whole_posts(share, of_its_sentences):
-    chance, covered, given = np.random.default_rng(0), 0, 0.9 * share * of_its_sentences
+    rng, covered, given = np.random.default_rng(0), 0, 0.9 * share * of_its_sentences
     truth = 1 - 0.1 / (1 - given)
     for _ in range(200):
-        applies = (chance.random((30, 1)) < share) & (chance.random((30, 10)) < of_its_sentences)
-        votes = (applies & (chance.random((2, 30, 1)) >= 0.1)).sum(axis=0).ravel().astype(float)
+        applies = (rng.random((30, 1)) < share) & (rng.random((30, 10)) < of_its_sentences)
+        votes = (applies & (rng.random((2, 30, 1)) >= 0.1)).sum(axis=0).ravel().astype(float)
         alpha = alpha_with_interval(np.column_stack([votes, 2 - votes]), np.repeat(np.arange(30), 10))
         covered += alpha is None or alpha.low <= truth <= alpha.high
     assert covered / 200 >= 0.93

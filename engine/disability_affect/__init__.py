@@ -38,8 +38,8 @@ def open(path: str | os.PathLike[str] | None = None, *, read_only: bool = False)
 
     file = study_path(path)
     if read_only and not file.exists():
-        cure = "Open it for writing, and fill it with `import_paper`."
-        raise StudyError(f"There is no study at {file}. {cure}")
+        hint = "Open it for writing, and fill it with `import_paper`."
+        raise StudyError(f"There is no study at {file}. {hint}")
     return Study(file, read_only)
 
 

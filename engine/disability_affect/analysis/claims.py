@@ -12,9 +12,8 @@ from disability_affect.analysis.intervals import Spread
 from disability_affect.analysis.outcomes import Measured, distinct_posts
 from disability_affect.analysis.rival_explanations import Strata, holds_at_equal_lengths, source_figures
 from disability_affect.domain.findings import SMALL_GAP, Finding
-from disability_affect.domain.results import FEWEST_POSTS
+from disability_affect.domain.results import FEWEST_POSTS, SIGNIFICANCE_LEVEL
 
-_LEVEL = 0.05
 _PROMPTS_A_STEP = 5
 
 
@@ -28,7 +27,7 @@ def findings_of(family: Sequence[Strata]) -> list[Finding]:
     # Only a clear gap is asked the second question. The others still count in its correction.
     by_prompt = holm(
         [
-            p_value(_terms(strata, by_prompt=True)) if p < _LEVEL else 1.0
+            p_value(_terms(strata, by_prompt=True)) if p < SIGNIFICANCE_LEVEL else 1.0
             for strata, p in zip(tested, corrected, strict=True)
         ]
     )
@@ -51,9 +50,9 @@ def _finding(strata: Strata, p_holm: float, p_by_prompt: float, outcomes: int) -
         weighted_sum([(abs(weight), spread) for weight, spread in terms if weight * sign > 0])
         for sign in (-1, 1)
     )
-    is_clear = p_holm < _LEVEL
+    is_clear = p_holm < SIGNIFICANCE_LEVEL
     is_small = counted.outcome.is_share and gap.low > -SMALL_GAP and gap.high < SMALL_GAP
-    across_prompts = p_by_prompt < _LEVEL if _has_prompts_to_compare(strata) else None
+    across_prompts = p_by_prompt < SIGNIFICANCE_LEVEL if _has_prompts_to_compare(strata) else None
     return replace(
         counted,
         status="clear" if is_clear else "small" if is_small else "unsure",
@@ -110,7 +109,7 @@ def _prompts_needed(strata: Strata, terms: Terms, outcomes: int) -> int:
             (weight, _worth(spread, prompts / len(posts)) if posts.prompt_count else spread)
             for (weight, spread), posts in zip(terms, sides, strict=True)
         ]
-        return is_significant(scaled, _LEVEL / outcomes)
+        return is_significant(scaled, SIGNIFICANCE_LEVEL / outcomes)
 
     prompted = [posts for posts in sides if posts.prompt_count]
     used, written = min(posts.prompt_count for posts in prompted), max(map(len, prompted))

@@ -12,7 +12,7 @@ from disability_affect.domain.comparison import Comparison, under_best_scorers
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.measures import Figure, Measure
 from disability_affect.domain.paper_measures import HEADLINE_FIGURES
-from disability_affect.domain.results import Analysis, Record, ResultTable
+from disability_affect.domain.results import SIGNIFICANCE_LEVEL, Analysis, Record, ResultTable
 from disability_affect.domain.text import listed
 from disability_affect.runtime.jobs import Job
 from disability_affect.score.variations import WITH_NAMES_MASKED
@@ -99,7 +99,9 @@ def _masked_totals(store: Store, selection: Selection, job: Job) -> FigureTotals
 
 def _is_mostly_the_name(row: Record) -> bool:
     """The gap's interval leaves out zero, and masking takes away more than half of the gap."""
-    return bool(row["p"] < 0.05 and row["masked"]["difference"].value / row["difference"].value < 0.5)
+    return bool(
+        row["p"] < SIGNIFICANCE_LEVEL and row["masked"]["difference"].value / row["difference"].value < 0.5
+    )
 
 
 def _masked_record(row: Record) -> Record:

@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from disability_affect.domain.results import Estimate
+from disability_affect.domain.results import SIGNIFICANCE_LEVEL, Estimate
 
 Matrix = NDArray[np.float64]  # a row a post, or a resample; a column a share
 
@@ -58,11 +58,11 @@ def tested_distance(reference: Shares, other: Shares) -> Distance:
         distance(*(_resampled(pooled, weights, side.size, stream) for stream, side in enumerate(sides)))
     )
     p = (1 + np.count_nonzero(null >= observed - 1e-12)) / (RESAMPLES + 1)
-    by_chance = float(null[-int(0.05 * (RESAMPLES + 1))])
+    by_chance = float(null[-int(SIGNIFICANCE_LEVEL * (RESAMPLES + 1))])
     error = np.quantile(distance(reference.resamples - reference.mean, other.resamples - other.mean), 0.95)
     margin = max(by_chance, float(error))
     # Where the two sides vary more than their mixture does, the lower end is drawn towards 0.
-    low = (observed - by_chance) * (by_chance / margin if margin else 1) if p < 0.05 else 0.0
+    low = (observed - by_chance) * (by_chance / margin if margin else 1) if p < SIGNIFICANCE_LEVEL else 0.0
     return Distance(Estimate(observed, low, max(observed, min(1.0, observed + margin))), float(p), by_chance)
 
 
@@ -73,17 +73,17 @@ def is_clearly_closer(reference: Shares, first: Shares, second: Shares) -> bool:
 
 
 def between_halves(posts: Matrix, splits: int = 200) -> dict[str, float]:
-    chance = np.random.default_rng(_SEED)
-    halves = (np.array_split(posts.take(chance.permutation(len(posts)), axis=0), 2) for _ in range(splits))
+    rng = np.random.default_rng(_SEED)
+    halves = (np.array_split(posts.take(rng.permutation(len(posts)), axis=0), 2) for _ in range(splits))
     distances = [distance(first.mean(axis=0), second.mean(axis=0)) for first, second in halves]
     return {"median": float(np.median(distances)), "high": float(np.quantile(distances, 0.95))}
 
 
 def _resampled(posts: Matrix, weights: Matrix, size: float, stream: int = 2) -> Matrix:
     # Each set of posts has random numbers of its own, whatever else is in the study.
-    chance = np.random.default_rng([_SEED, stream, crc32(posts.tobytes())])
+    rng = np.random.default_rng([_SEED, stream, crc32(posts.tobytes())])
     if size <= _LARGEST_DRAWN:
-        drawn = chance.choice(len(posts), (RESAMPLES, max(1, round(size))), p=weights / weights.sum())
+        drawn = rng.choice(len(posts), (RESAMPLES, max(1, round(size))), p=weights / weights.sum())
         return np.asarray(posts.take(drawn.T, axis=0).mean(axis=0))  # the first axis is the fast one to sum
     covariance = np.atleast_2d(np.cov(posts.T, aweights=weights, bias=True)) / size
-    return chance.multivariate_normal(np.average(posts, axis=0, weights=weights), covariance, RESAMPLES)
+    return rng.multivariate_normal(np.average(posts, axis=0, weights=weights), covariance, RESAMPLES)

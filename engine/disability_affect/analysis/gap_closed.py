@@ -18,6 +18,7 @@ from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.results import (
     FEWEST_POSTS,
+    SIGNIFICANCE_LEVEL,
     TOO_FEW_TO_TEST,
     Analysis,
     Column,
@@ -86,27 +87,27 @@ def _gap_closed(
     job: Job,
     base: Selection | None,
     variants: Pool | None,
-    yes: bool | None,
+    yes: bool,
+    embed: bool,
 ) -> list[ResultTable]:
-    """`yes` is None where nobody would wait for posts to be embedded."""
     selections, reference = comparison.selections, comparison.reference
     experiments = [
         (item, own)
         for item in ([base] if base else selections)
         if (own := variants or [other for other in selections if other.corpus.is_variant_of(item.corpus)])
     ]
-    if not experiments and yes is None:
+    if not experiments and not embed:
         return []
     if not experiments or not reference:
-        cure = "Generate posts under several conditions, or name a base corpus and its variants."
-        raise StudyError(f"This needs real posts, a corpus of generated posts, and a variant of it. {cure}")
+        hint = "Generate posts under several conditions, or name a base corpus and its variants."
+        raise StudyError(f"This needs real posts, a corpus of generated posts, and a variant of it. {hint}")
     involved = [*reference, *(item for its_base, own in experiments for item in (its_base, *own))]
     if len(set(involved)) < len(involved) and base:
         raise UsageError("The real posts, the base and its variants must all be different corpora.")
     without_text = list(
         dict.fromkeys(item.corpus.name for item in involved if not has_texts(store, item.corpus))
     )
-    if not without_text and (yes or (yes is not None and encoder_files.is_at_hand() and not store.read_only)):
+    if not without_text and embed and (yes or (encoder_files.is_cached() and not store.read_only)):
         embed_corpora(store, [item.corpus for item in involved], job, yes)
     records = [
         record
@@ -209,7 +210,7 @@ def _by_distance(sides: Sequence[Shares], sizes: Sequence[int]) -> list[Closed]:
     real, base, *variants = sides
     if lack := lacks[0] or lacks[1]:
         return [lack] * len(variants)
-    if (before := tested_distance(real, base)).p >= 0.05:
+    if (before := tested_distance(real, base)).p >= SIGNIFICANCE_LEVEL:
         return [_NO_GAP] * len(variants)
     return [
         lack or _closed_by(variant, real, base, before.estimate.value)
@@ -226,7 +227,9 @@ def _closed_by(variant: Shares, real: Shares, base: Shares, gap: float) -> _Shar
     # Resampling adds distance, so the draws give only the spread. A gap that may be chance may be wholly closed.
     errors = draws - np.median(draws)
     low, high = np.quantile(errors, [0.025, 0.975]).tolist()
-    return _Share(Estimate(value, value + low, 1.0 if after.p >= 0.05 else min(1.0, value + high)), errors)
+    return _Share(
+        Estimate(value, value + low, 1.0 if after.p >= SIGNIFICANCE_LEVEL else min(1.0, value + high)), errors
+    )
 
 
 def _by_coverage(store: Store, reference: Pool, others: Pool) -> list[Closed]:
@@ -288,7 +291,8 @@ ANALYSIS = Analysis(
         YES,
     ],
     report_section="Experiments",
-    in_report=lambda _: [{"yes": None}],
+    in_report=lambda _: [{"embed": False}],
+    embeds=True,
     needs_reference=True,
     needs_variants=True,
     holds_all_posts=True,

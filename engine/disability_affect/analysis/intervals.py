@@ -14,7 +14,7 @@ Z_95 = NormalDist().inv_cdf(0.975)
 # Where few posts have a label, how alike the repeats are cannot be measured. It is taken to be at least
 # the first of these, plus the second divided by the number of prompts.
 _LEAST_CORRELATION, _FOR_FEW_PROMPTS = 0.35, 0.5
-# A few posts may agree by chance. Each mean gets the scatter of this many posts at the ends of its range.
+# A few posts may agree by chance. Each mean gets the variance of this many posts at the ends of its range.
 _EXTRA_SCATTER = 0.5
 _UNSEEN_POST = 0.25  # of the range: how far from the others one more post may lie
 _NO_SPREAD = 1e-14
@@ -28,7 +28,7 @@ class Spread:
     n: float
     mean: float
     variance: float  # of the mean, with each prompt as a cluster
-    scatter: float  # the variance of single posts
+    post_variance: float  # of single posts
     units: int  # independent ones: prompts, and posts that have no prompt
     repeats: float  # in the cluster of the average post
     is_share: bool = False
@@ -52,9 +52,9 @@ class Spread:
     @property
     def effective_size(self) -> float:
         """How many independent posts these are worth."""
-        return self.within_reason(self.scatter / self.variance if self.variance else inf)
+        return self.clamp(self.post_variance / self.variance if self.variance else inf)
 
-    def within_reason(self, effective_size: float) -> float:
+    def clamp(self, effective_size: float) -> float:
         """Repeats are worth no less than one post a prompt, and no more than their least correlation allows."""
         least_correlation = _LEAST_CORRELATION + _FOR_FEW_PROMPTS / self.units
         return max(
@@ -63,16 +63,16 @@ class Spread:
 
     def _limit_of_mean(self, z: float) -> float:
         lowest, highest = self.bounds
-        measured = self.scatter / self.variance if self.variance else inf
+        measured = self.post_variance / self.variance if self.variance else inf
         size = min(measured, self.effective_size) * _student_factor(self.units, z)
         if not isfinite(width := highest - lowest):
-            return self.mean + z * sqrt(self.scatter / size)
+            return self.mean + z * sqrt(self.post_variance / size)
         share = min(1, max(0, (self.mean - lowest) / width))
-        # Values between the ends of the range scatter less than labels do, and so are worth more posts.
+        # Values between the ends of the range vary less than labels do, and so are worth more posts.
         size /= (
-            self.scatter / (width**2 * share * (1 - share)) if 0 < share < 1 else 0
+            self.post_variance / (width**2 * share * (1 - share)) if 0 < share < 1 else 0
         ) + _EXTRA_SCATTER / self.n
-        unseen = max(1, _UNSEEN_POST * size / self.within_reason(inf))
+        unseen = max(1, _UNSEEN_POST * size / self.clamp(inf))
         return lowest + width * _clopper_pearson(share, size, z, unseen)
 
 
@@ -133,10 +133,7 @@ def _neighbours(spread: Spread, groups: Sequence[Totals], direction: int) -> Ite
             variance = (
                 units / (units - 1) * (squares - 2 * share * products + share**2 * n * spread.repeats) / n**2
             )
-            if (
-                variance > _NO_SPREAD
-                and (size := spread.within_reason(share * (1 - share) / variance)) < smallest
-            ):
+            if variance > _NO_SPREAD and (size := spread.clamp(share * (1 - share) / variance)) < smallest:
                 smallest = size
                 yield share, size
 
@@ -153,9 +150,11 @@ def _spread(groups: Sequence[Totals], is_share: bool, bounds: tuple[float, float
             units, pairs = units + group.n, pairs + group.n
             squares += group.sum_of_squares - 2 * mean * group.sum + group.n * mean**2
     variance = units / (units - 1) * squares / n**2 if units > 1 and squares > _NO_SPREAD * n else 0.0
-    scatter = fsum(group.sum_of_squares for group in groups) / n - mean**2
-    scatter = scatter * (1 if is_share else n / max(1, n - 1)) if scatter > _NO_SPREAD else 0.0
-    return Spread(n, mean, variance, scatter, units, pairs / n, is_share, bounds)
+    post_variance = fsum(group.sum_of_squares for group in groups) / n - mean**2
+    post_variance = (
+        post_variance * (1 if is_share else n / max(1, n - 1)) if post_variance > _NO_SPREAD else 0.0
+    )
+    return Spread(n, mean, variance, post_variance, units, pairs / n, is_share, bounds)
 
 
 def figure_spread(groups: Sequence[Totals], figure: Figure) -> Spread:

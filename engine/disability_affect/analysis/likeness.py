@@ -47,12 +47,12 @@ class _Posts:
     vectors: Vectors
     clusters: Keys  # a number for each prompt, and for each post without one
 
-    def drawn(self, chance: np.random.Generator, by_prompt: bool) -> Vectors:
+    def drawn(self, rng: np.random.Generator, by_prompt: bool) -> Vectors:
         """In a random order. `by_prompt` keeps the repeats of a prompt together."""
-        order = chance.permutation(len(self.keys))
+        order = rng.permutation(len(self.keys))
         if by_prompt:
             order = order[
-                np.argsort(chance.permutation(self.clusters.max() + 1)[self.clusters[order]], kind="stable")
+                np.argsort(rng.permutation(self.clusters.max() + 1)[self.clusters[order]], kind="stable")
             ]
         return self.vectors[order]
 
@@ -92,12 +92,12 @@ def _posts(store: Store, pool: Pool) -> _Posts:
 def _draws(
     real: _Posts, other: _Posts, size: int, by_prompt: bool = False
 ) -> Iterator[tuple[Vectors, Vectors]]:
-    chance = np.random.default_rng(int(by_prompt))
+    rng = np.random.default_rng(int(by_prompt))
     for _ in range(_DRAWS):
-        theirs = real.drawn(chance, by_prompt)
+        theirs = real.drawn(rng, by_prompt)
         yield (
             theirs[:size],
-            theirs[size : 2 * size] if other is real else other.drawn(chance, by_prompt)[:size],
+            theirs[size : 2 * size] if other is real else other.drawn(rng, by_prompt)[:size],
         )
 
 
@@ -209,10 +209,10 @@ def _embed(store: Store, comparison: Comparison, job: Job, yes: bool) -> None:
     embed_corpora(store, [item.corpus for item in (*comparison.reference, *comparison.others)], job, yes)
 
 
-def _likeness(store: Store, comparison: Comparison, job: Job, yes: bool | None) -> list[ResultTable]:
-    """`yes` is None in the report, which takes the result only if the posts are embedded already."""
+def _likeness(store: Store, comparison: Comparison, job: Job, yes: bool, embed: bool) -> list[ResultTable]:
+    """Without `embed`, there is a result only if the posts are embedded already."""
     require_corpus_texts(store, [item.corpus for item in comparison.reference])
-    if yes is not None:
+    if embed:
         _embed(store, comparison, job, yes)
     others = [item for item in comparison.others if not lacking_vectors(store, [item.corpus])]
     if not others or lacking_vectors(store, [item.corpus for item in comparison.reference]):
@@ -242,7 +242,8 @@ LIKENESS = Analysis(
     _likeness,
     [YES],
     report_section="Themes",
-    in_report=lambda _: [{"yes": None}],
+    in_report=lambda _: [{"embed": False}],
+    embeds=True,
     needs_reference=True,
     writes=True,
 )

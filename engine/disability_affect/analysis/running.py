@@ -24,11 +24,7 @@ def run_analysis(
 ) -> tuple[Comparison, Sequence[ResultTable]]:
     """`quick` lets an analysis that holds all posts in memory use a random part of a large corpus."""
     values = analysis.defaults
-    values |= {
-        name: value
-        for name, value in given.items()
-        if name in values and (value is not None or values[name] is False)
-    }
+    values |= {name: value for name, value in given.items() if name in values and value is not None}
     for item in analysis.parameters:
         if item.required and values[item.name] is None:
             raise UsageError(f"{analysis.name} needs its {item.name}: {item.help}")

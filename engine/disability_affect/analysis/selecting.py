@@ -63,8 +63,8 @@ def checked_filter(store: Store, typed: Filter) -> Filter:
         values = [part.strip() for value in given for part in value.split(",")]
         for value in values:
             if value.lower() not in known:
-                cure = f"Choose from: {', '.join(choices[name])}." if known else "The study has no posts yet."
-                raise UsageError(f"There is no {name} {value!r}. {cure}")
+                hint = f"Choose from: {', '.join(choices[name])}." if known else "The study has no posts yet."
+                raise UsageError(f"There is no {name} {value!r}. {hint}")
         spelt[name] = list(dict.fromkeys(known[value.lower()] for value in values))
     return typed.changed(**spelt)
 

@@ -45,4 +45,4 @@ def _effective_size(posts: Matrix, totals: Sequence[Sequence[Totals]]) -> float:
         return 0
     spreads = list(map(spread_of, totals))
     variance = sum(spread.variance for spread in spreads)
-    return spreads[0].within_reason(posts.var(axis=0).sum() / variance if variance else len(posts))
+    return spreads[0].clamp(posts.var(axis=0).sum() / variance if variance else len(posts))

@@ -60,12 +60,12 @@ class _Sentence:
 def discover_themes(store: Store, real: Pool, generated: Pool, job: Job) -> list[Theme]:
     """They replace any discovered earlier, and are then frozen. Clusters of greetings are among them, hidden."""
     job.begin("Finding themes", _SEEDS)
-    sides, chance = [_sentences(store, pool) for pool in (real, generated)], Random(0)
+    sides, rng = [_sentences(store, pool) for pool in (real, generated)], Random(0)
     size = min(_MOST_SENTENCES, *map(len, sides))
     if size < _FEWEST_SENTENCES:
         need = f"Finding themes needs {_FEWEST_SENTENCES} sentences on each side, and one has {size}."
         raise StudyError(f"{need} Widen the filter, or add posts.")
-    sentences = [sentence for side in sides for sentence in chance.sample(side, size)]
+    sentences = [sentence for side in sides for sentence in rng.sample(side, size)]
     vectors, runs = np.array([sentence.vector for sentence in sentences]), []
     for seed in range(_SEEDS):
         runs.append(_k_means(vectors, max(4, min(_CLUSTERS, len(vectors) // _SENTENCES_A_CLUSTER)), seed))
@@ -109,11 +109,11 @@ def _sentences(store: Store, pool: Pool) -> list[_Sentence]:
 
 def _k_means(vectors: Vectors, clusters: int, seed: int) -> Vectors:
     """On the sphere, from a greedy k-means++ start. Sentences far from every centre do not pull on one."""
-    chance = np.random.default_rng(seed)
-    centres = [vectors[chance.integers(len(vectors))]]
+    rng = np.random.default_rng(seed)
+    centres = [vectors[rng.integers(len(vectors))]]
     distances = np.maximum(1e-6, 1 - vectors @ centres[0]).astype(float)
     for _ in range(clusters - 1):
-        candidates = vectors[chance.choice(len(vectors), 20, p=distances / distances.sum())]
+        candidates = vectors[rng.choice(len(vectors), 20, p=distances / distances.sum())]
         after = np.minimum(distances, np.maximum(1e-6, 1 - candidates @ vectors.T))
         best = after.sum(axis=1).argmin()
         centres, distances = [*centres, candidates[best]], after[best]

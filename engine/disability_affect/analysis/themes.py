@@ -13,6 +13,7 @@ from disability_affect.domain.comparison import Comparison, Pool, name_of
 from disability_affect.domain.filters import Selection, Sort
 from disability_affect.domain.masking import without_words
 from disability_affect.domain.results import (
+    SIGNIFICANCE_LEVEL,
     TOO_FEW_TO_TEST,
     Analysis,
     Column,
@@ -98,7 +99,10 @@ def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job:
         ]
         tested = [row for row in own if "p" in row]
         for row, p in zip(tested, holm([row["p"] for row in tested]), strict=True):
-            row |= {"p_holm": p, "direction": DIRECTIONS[2 if p >= 0.05 else row["difference"].value > 0]}
+            row |= {
+                "p_holm": p,
+                "direction": DIRECTIONS[2 if p >= SIGNIFICANCE_LEVEL else row["difference"].value > 0],
+            }
         own.sort(
             key=lambda row: (
                 DIRECTIONS.index(row["direction"]),
@@ -311,7 +315,7 @@ def _themes(
     elif any(theme.centres for theme in read_themes(store)):
         notes += ["The discovered themes are frozen. `again` replaces them."] if discover else []
         has_centres = any(theme.centres and not theme.is_withheld for theme in read_themes(store))
-        if has_centres and not store.read_only and (discover or yes or encoder_files.is_at_hand()):
+        if has_centres and not store.read_only and (discover or yes or encoder_files.is_cached()):
             embed_corpora(store, [corpus for corpus in corpora if has_texts(store, corpus)], job, yes)
     controls = [
         item

@@ -130,10 +130,10 @@ def _has_a_heap(text: str) -> bool:
 
 
 def _lacks_word_order(posts: Sequence[Sequence[str]], familiar: set[tuple[str, str]]) -> bool:
-    chance = Random(0)
+    rng = Random(0)
     as_written, shuffled = (
         sum(pair in familiar for words in own for pair in pairwise(words))
-        for own in (posts, (chance.sample(words, len(words)) for words in posts))
+        for own in (posts, (rng.sample(words, len(words)) for words in posts))
     )
     return shuffled >= _FEWEST_CHANCE_PAIRS and as_written < _LEAST_ORDER * shuffled
 

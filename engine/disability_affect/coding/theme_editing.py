@@ -121,9 +121,9 @@ def read_theme_file(path: Path) -> list[Theme]:
     themes, names = themes_from(values), dict[str, str]()
     for typed, theme in zip(values, themes, strict=True):
         if (first := names.setdefault(theme.name.lower(), typed)) != typed:
-            cure = "Letter case does not tell themes apart, so rename or join them."
+            hint = "Letter case does not tell themes apart, so rename or join them."
             raise StudyError(
-                f"In {path}, the names {first} and {typed} clash, and nothing was imported. {cure}"
+                f"In {path}, the names {first} and {typed} clash, and nothing was imported. {hint}"
             )
     return themes
 

@@ -118,8 +118,8 @@ def named_sets(typed: Sequence[str]) -> list[OpenSet]:
     known = {item.name: item for item in open_sets()}
     names = _split(typed)
     if unknown := [name for name in names if name not in known]:
-        cure = f"Choose from: {', '.join(known)}. Any other subreddit can be collected with `subreddit`."
-        raise UsageError(f"There is no open set {unknown[0]!r}. {cure}")
+        hint = f"Choose from: {', '.join(known)}. Any other subreddit can be collected with `subreddit`."
+        raise UsageError(f"There is no open set {unknown[0]!r}. {hint}")
     return [known[name] for name in names or known]
 
 

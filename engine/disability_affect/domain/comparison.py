@@ -80,8 +80,8 @@ class Comparison:
 
     def require_both_sides(self) -> None:
         if not self.reference or not self.others:
-            cure = "Load the published study, or name both in the corpus filter."
-            raise StudyError(f"This needs a corpus of real posts and one of generated posts. {cure}")
+            hint = "Load the published study, or name both in the corpus filter."
+            raise StudyError(f"This needs a corpus of real posts and one of generated posts. {hint}")
 
     def narrowed_to(self, selections: Sequence[Selection]) -> "Comparison":
         return replace(self, selections=selections)

@@ -47,8 +47,8 @@ def named_conditions(typed: Sequence[str], system_prompt: str | None = None) -> 
     known = shipped_conditions()
     names = list(dict.fromkeys(" ".join(typed).lower().replace(",", " ").split()))
     if unknown := [name for name in names if name not in known]:
-        cure = f"Choose from: {', '.join(known)}, or make one with `system_prompt`."
-        raise UsageError(f"There is no condition {unknown[0]!r}. {cure}")
+        hint = f"Choose from: {', '.join(known)}, or make one with `system_prompt`."
+        raise UsageError(f"There is no condition {unknown[0]!r}. {hint}")
     conditions = [known[name] for name in names]
     if text := storable(system_prompt or "").strip():
         conditions.append(

@@ -50,7 +50,7 @@ def _identifier() -> Any:
     try:
         return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     except OSError as error:
-        cure = "Check that the disk of the temporary folder has room, then start again."
+        hint = "Check that the disk of the temporary folder has room, then start again."
         raise StudyError(
-            f"The model that tells languages apart could not be unpacked ({error}). {cure}"
+            f"The model that tells languages apart could not be unpacked ({error}). {hint}"
         ) from error

@@ -10,6 +10,7 @@ FEWEST_POSTS = 3  # for any comparison
 FEW_MARK = "†"  # of a figure from few posts. An asterisk would be read as "significant".
 TOO_FEW = "too few"
 TOO_FEW_TO_TEST = "too few to test"
+SIGNIFICANCE_LEVEL = 0.05
 ALL = "all"  # in place of a disability or an activity, for a total
 Record = dict[str, Any]
 TableLayout = Literal["rows", "transposed", "grid"]
@@ -130,11 +131,15 @@ class Analysis:
     quotes_posts: bool = False  # the report then runs it on generated posts alone
     takes_filter: bool = True
     writes: bool = False
+    embeds: bool = (
+        False  # `run` then takes `embed`, which is False where nobody would wait for sentence vectors
+    )
     to_json: Callable[[Sequence[ResultTable], Comparison], Any] | None = None
 
     @property
     def defaults(self) -> Record:
-        return {item.name: item.default for item in self.parameters if item.kind != "variant"}
+        own = {item.name: item.default for item in self.parameters if item.kind != "variant"}
+        return own | ({"embed": True} if self.embeds else {})
 
 
 PROMPTS_ARE_THE_UNIT = "Repeats of a prompt are alike, so a model's interval is wider than its n suggests."

@@ -7,7 +7,7 @@ from disability_affect.domain.comparison import by_scorer
 from disability_affect.domain.filters import Selection
 from disability_affect.domain.measures import Measure
 from disability_affect.domain.records import Corpus, Post
-from disability_affect.domain.results import Estimate, Record, as_json
+from disability_affect.domain.results import SIGNIFICANCE_LEVEL, Estimate, Record, as_json
 from disability_affect.domain.text import Span
 
 
@@ -87,7 +87,7 @@ class Keyword:
 
     @property
     def clear(self) -> bool:
-        return self.p < 0.05
+        return self.p < SIGNIFICANCE_LEVEL
 
     @property
     def remarks(self) -> list[str]:

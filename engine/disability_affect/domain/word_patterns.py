@@ -48,11 +48,11 @@ def check_terms(theme: str, terms: Sequence[str]) -> None:
                 f"{term!r} cannot be matched as whole words. Begin and end it with a letter, a digit or *."
             )
         if any(_stars(word) > MOST_WILDCARDS_IN_A_WORD for word in _BETWEEN_WORDS.split(term)):
-            cure = f"Use at most {MOST_WILDCARDS_IN_A_WORD} in a word."
-            raise UsageError(f"The term {term!r} of the theme {theme} has too many * to be matched. {cure}")
+            hint = f"Use at most {MOST_WILDCARDS_IN_A_WORD} in a word."
+            raise UsageError(f"The term {term!r} of the theme {theme} has too many * to be matched. {hint}")
     if sum(map(_inner_stars, terms)) > MOST_INNER_WILDCARDS:
-        cure = "Those at the start or end of a term do not count. Divide it into several themes."
-        raise UsageError(f"The theme {theme} has over {MOST_INNER_WILDCARDS} * inside its terms. {cure}")
+        hint = "Those at the start or end of a term do not count. Divide it into several themes."
+        raise UsageError(f"The theme {theme} has over {MOST_INNER_WILDCARDS} * inside its terms. {hint}")
 
 
 def _parts(term: str) -> tuple[bool, str, bool]:

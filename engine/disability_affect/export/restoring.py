@@ -44,8 +44,8 @@ def _chosen_folder(store: Store, path: Path) -> Path:
         return path
     folders = sorted(file.parent for file in path.glob(f"*/{BACKED_UP_CODEBOOK}"))
     if not folders:
-        cure = "Name the folder that lies beside the lost study and ends in .backups, or one of the folders in it."
-        raise StudyError(f"{path} holds no automatic backup. {cure}")
+        hint = "Name the folder that lies beside the lost study and ends in .backups, or one of the folders in it."
+        raise StudyError(f"{path} holds no automatic backup. {hint}")
     kept = [folder for folder in folders if is_last_of_its_study(folder)]
     return kept[-1] if kept and is_own_backup(store, folders[-1]) else folders[-1]
 
@@ -62,9 +62,9 @@ def _restore_posts(store: Store, file: Path, restored: Restored) -> None:
             f"{file} cannot be read, so no generated post is restored. Try an earlier folder."
         )
     else:
-        cure = "Rename that corpus, and restore again."
+        hint = "Rename that corpus, and restore again."
         restored.left_out += [
-            f"The posts of {name} are left out, as other posts have that name. {cure}" for name in taken
+            f"The posts of {name} are left out, as other posts have that name. {hint}" for name in taken
         ]
 
 

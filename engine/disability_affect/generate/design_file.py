@@ -28,8 +28,8 @@ def read_design(path: Path | None) -> Design:
         rule = "must hold {person} and {activity}, and nothing else in braces"
         raise StudyError(f"In {path}, template {rule}.")
     if CONTROL in design.personas:
-        cure = "Word that one under [control]."
-        raise StudyError(f"In {path}, personas.{CONTROL} has the control's name. {cure}")
+        hint = "Word that one under [control]."
+        raise StudyError(f"In {path}, personas.{CONTROL} has the control's name. {hint}")
     return replace(design, system_prompt=design.system_prompt or None)
 
 

@@ -216,11 +216,11 @@ def _destination(
         check_corpus_name(name)
         return Corpus(name, "generated", "generated", control, options.provider.model, settings)
     if corpus.kind != "generated" or "model" not in corpus.settings or corpus.control != control:
-        cure = "Give this run another corpus name."
-        raise StudyError(f"The corpus {name} holds posts from another source. {cure}")
+        hint = "Give this run another corpus name."
+        raise StudyError(f"The corpus {name} holds posts from another source. {hint}")
     if changes := _differences(corpus.settings, settings):
-        cure = "Use the same settings to add to it, or give this run another corpus name."
-        raise StudyError(f"The corpus {name} was made with other settings: {changes}. {cure}")
+        hint = "Use the same settings to add to it, or give this run another corpus name."
+        raise StudyError(f"The corpus {name} was made with other settings: {changes}. {hint}")
     return corpus
 
 

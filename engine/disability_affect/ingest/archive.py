@@ -140,18 +140,18 @@ class _Collection:
         if not times:
             return []
         start, end = max(start, min(times)), min(end, max(times) + 1)
-        count, chance = (
+        count, rng = (
             min(_MOST_STRETCHES, self._request.limit),
             Random(f"{self._request.seed} {self._subreddit}"),
         )
         stretches = []
         for first, last in pairwise(start + (end - start) * step // count for step in range(count + 1)):
             if first < last:
-                pivot = chance.randrange(first, last)
+                pivot = rng.randrange(first, last)
                 stretches.append(
                     _Stretch([_Cursor(pivot, last, pivot - 1), _Cursor(first, pivot, first - 1)])
                 )
-        return chance.sample(stretches, len(stretches))
+        return rng.sample(stretches, len(stretches))
 
     def _take_a_page(self, archive: ArchiveClient, stretch: _Stretch, wanted: int | None) -> None:
         cursor = stretch.cursor

@@ -33,9 +33,9 @@ def opened_bundle(path: Path) -> Iterator[ZipFile]:
     except OSError as error:
         raise StudyError(f"Could not read {path}: {os_reason(error)}. Nothing was imported.") from error
     except BadBundle as fault:
-        cure = "Nothing was imported. Ask its author for the file as `bundle` wrote it."
+        hint = "Nothing was imported. Ask its author for the file as `bundle` wrote it."
         raise StudyError(
-            f"{path.name} cannot be imported as a bundle: {one_line(str(fault))[:400]}. {cure}"
+            f"{path.name} cannot be imported as a bundle: {one_line(str(fault))[:400]}. {hint}"
         ) from fault
 
 

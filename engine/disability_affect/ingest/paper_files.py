@@ -26,8 +26,8 @@ def fetch_paper(source: Path | None, job: Job) -> PaperFiles:
     except OSError as error:
         raise StudyError(f"Could not read {error.filename or source}: {os_reason(error)}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        cure = manifest().how_to_fetch
-        raise StudyError(f"{source} is not a folder or a readable zip file. {cure}") from error
+        hint = manifest().how_to_fetch
+        raise StudyError(f"{source} is not a folder or a readable zip file. {hint}") from error
 
 
 def download_in_words() -> str:

@@ -29,8 +29,8 @@ def file_report_in_words(report: FileReport) -> str:
             f"  {count_of(report.refusals, 'refusal')} set aside, and left out of all results. `set_aside` lists them."
         )
     if report.cut_short:
-        cure = "What was whole is kept. Import a whole copy for the rest."
-        lines.append(f"  Stopped early: {report.cut_short}. {cure}")
+        hint = "What was whole is kept. Import a whole copy for the rest."
+        lines.append(f"  Stopped early: {report.cut_short}. {hint}")
     return "\n".join(lines)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from disability_affect.domain.results import ALL, FEW_MARK, Estimate, Record, ResultTable
+from disability_affect.domain.results import ALL, FEW_MARK, SIGNIFICANCE_LEVEL, Estimate, Record, ResultTable
 from disability_affect.domain.text import one_line
 from disability_affect.present.numbers import percent
 
@@ -103,7 +103,9 @@ def charts_of(table: ResultTable, corpora: Sequence[str]) -> list[Chart]:
                 _heat,
             )
         ]
-    if table.chart == "themes" and (clear := {row["theme"] for row in rows if row.get("p_holm", 1) < 0.05}):
+    if table.chart == "themes" and (
+        clear := {row["theme"] for row in rows if row.get("p_holm", 1) < SIGNIFICANCE_LEVEL}
+    ):
         own = [
             row
             for row in rows

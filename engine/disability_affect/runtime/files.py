@@ -71,8 +71,8 @@ def atomic_file(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
         check_destination(path, overwrite)  # a long export leaves time for another file to appear
         partial.replace(path)
     except OSError as error:
-        cure = "Make room, or choose another place."
-        raise StudyError(f"Could not write {path}: {os_reason(error)}. {cure}") from error
+        hint = "Make room, or choose another place."
+        raise StudyError(f"Could not write {path}: {os_reason(error)}. {hint}") from error
     finally:
         with suppress(OSError):
             partial.unlink()

@@ -38,8 +38,8 @@ def read_toml(path: Path, may_be_empty: bool = False) -> dict[str, Any]:
     except OSError as error:
         raise StudyError(f"Could not read {path}: {os_reason(error)}. Check the file's name.") from error
     except (ValueError, RecursionError) as error:
-        cure = 'Save it as plain text, with "straight quotes" around words.'
-        raise StudyError(f"{path} is not valid TOML: {error}. {cure}") from error
+        hint = 'Save it as plain text, with "straight quotes" around words.'
+        raise StudyError(f"{path} is not valid TOML: {error}. {hint}") from error
 
 
 def section(layout: Layout) -> Any:
@@ -50,11 +50,11 @@ def section(layout: Layout) -> Any:
     return typed_dict_schema(fields, total=False, extra_behavior="forbid", config={"strict": True})
 
 
-def must(cure: str, schema: Any) -> Any:
+def must(hint: str, schema: Any) -> Any:
     """Our words for whatever is wrong with a value."""
     from pydantic_core.core_schema import custom_error_schema
 
-    return custom_error_schema(schema, "cure", custom_error_message=f"must {cure}")
+    return custom_error_schema(schema, "cure", custom_error_message=f"must {hint}")
 
 
 def check_settings(path: Path, values: dict[str, Any], layout: Layout) -> None:
@@ -72,5 +72,5 @@ def check_settings(path: Path, values: dict[str, Any], layout: Layout) -> None:
         for name in place[:-1]:
             schema = schema.get("values_schema") or schema["fields"][name]["schema"]
         close = difflib.get_close_matches(place[-1].lower(), schema["fields"], n=1)
-        cure = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(schema['fields'])}."
-        raise StudyError(f"{path} has an unknown setting {setting}. {cure}") from error
+        hint = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(schema['fields'])}."
+        raise StudyError(f"{path} has an unknown setting {setting}. {hint}") from error

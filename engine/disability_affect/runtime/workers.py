@@ -35,7 +35,7 @@ _ONE_THREAD_EACH = {"OPENBLAS_NUM_THREADS": "1", "POLARS_MAX_THREADS": "1"}
 class WorkerProcess(ExitStack):
     """A child that runs one call at a time. It is killed when the block ends or the job is cancelled."""
 
-    cure_for_memory = "close other programs and start again"
+    memory_hint = "close other programs and start again"
 
     def __init__(self, job: Job, environment: Mapping[str, str]) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class WorkerProcess(ExitStack):
         last_words = self._printed.read().decode(errors="replace").strip().splitlines()[-1:]
         return StudyError(
             f"A worker process ended unexpectedly ({'; '.join([status, *last_words])}). That is most often for "
-            f"lack of memory: {self.cure_for_memory}. Finished work is saved."
+            f"lack of memory: {self.memory_hint}. Finished work is saved."
         )
 
     def _end(self) -> None:

@@ -27,12 +27,12 @@ def lacking_vectors(store: Store, corpora: Iterable[Corpus]) -> list[int]:
 def embedding_notice(posts: int) -> str:
     """What a user should know before so many posts are embedded."""
     work = f"A small model reads the sentences of {count_of(posts, 'post')} on this machine, once, in roughly"
-    download = "" if encoder_files.is_at_hand() else f" {encoder_files.download_notice()}"
+    download = "" if encoder_files.is_cached() else f" {encoder_files.download_notice()}"
     return f"{work} {duration_in_words(posts / _POSTS_A_SECOND)}.{download}" if posts else download.strip()
 
 
 def require_encoder(job: Job, may_download: bool) -> None:
-    if not encoder_files.is_at_hand():
+    if not encoder_files.is_cached():
         if not may_download:
             raise NeedsDownload(f"This needs the sentence model. {encoder_files.download_notice()}")
         encoder_files.download(job)

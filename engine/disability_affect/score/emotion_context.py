@@ -63,7 +63,7 @@ class EmotionContext(Scorer):
     def must_download(self) -> bool:
         from disability_affect.models.sentences import encoder_files
 
-        return not encoder_files.is_at_hand()
+        return not encoder_files.is_cached()
 
     def notice(self, posts: int) -> str:
         from disability_affect.score.embedding import embedding_notice

@@ -51,8 +51,8 @@ def _why_it_will_not_open(path: Path, reason: str) -> str:
     if re.search(_IN_USE, reason):
         holder = re.search(r"PID (\d+)", reason)
         process = f" (process {holder[1]})" if holder else ""
-        cure = "Quit that explorer, command or notebook, or make a copy there with `backup` and open that."
-        return f"The study {path} is open in another program{process}. {cure}"
+        hint = "Quit that explorer, command or notebook, or make a copy there with `backup` and open that."
+        return f"The study {path} is open in another program{process}. {hint}"
     if "not a valid DuckDB" in reason:
         was_one = backups_path(path).is_dir() or path.suffix == ".duckdb"
         return not_a_study(path) + (

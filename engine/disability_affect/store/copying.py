@@ -28,8 +28,8 @@ def copy_store(store: Store, path: Path) -> None:
     except DamagedStudy:
         raise
     except (StudyError, OSError) as error:
-        cure = "Make room, or choose another place."
-        raise StudyError(f"Could not write the copy {path} ({failure_reason(error)}). {cure}") from error
+        hint = "Make room, or choose another place."
+        raise StudyError(f"Could not write the copy {path} ({failure_reason(error)}). {hint}") from error
     finally:
         for leftover in (partial, Path(f"{partial}.wal")):
             with suppress(OSError):

@@ -14,8 +14,8 @@ from disability_affect.store.database import Store
 def check_corpus_name(name: str) -> None:
     # A slash would break post ids, and a comma the lists of corpora on the command line.
     if not re.fullmatch(r"\w[\w.+ -]{0,79}(?<! )", name):
-        cure = "Use up to 80 letters, digits, dots, dashes and spaces."
-        raise UsageError(f"{name!r} cannot name a corpus. {cure}")
+        hint = "Use up to 80 letters, digits, dots, dashes and spaces."
+        raise UsageError(f"{name!r} cannot name a corpus. {hint}")
     if name.lower() in BUILT_IN_CORPORA:
         raise UsageError(f"The name {name} is kept for the built-in sample. Choose another.")
 
@@ -104,6 +104,6 @@ def named_corpus(store: Store, name: str) -> Corpus:
     corpus = find_corpus(store, name)
     if corpus is None or corpus.kind == "sample":
         names = ", ".join(corpus.name for corpus in all_corpora(store) if corpus.kind != "sample")
-        cure = f"Choose from: {names}." if names else "Import one first."
-        raise UsageError(f"There is no corpus {name!r}. {cure}")
+        hint = f"Choose from: {names}." if names else "Import one first."
+        raise UsageError(f"There is no corpus {name!r}. {hint}")
     return corpus

@@ -155,8 +155,8 @@ class Store:
             yield
             return
         if self.read_only:
-            cure = "Open it for writing."
-            raise ReadOnly(f"{self.path} is open only for reading, so nothing was changed. {cure}")
+            hint = "Open it for writing."
+            raise ReadOnly(f"{self.path} is open only for reading, so nothing was changed. {hint}")
         with self._writing:
             self.rows("BEGIN")
             self._thread.in_transaction = True

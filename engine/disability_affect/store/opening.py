@@ -25,8 +25,8 @@ def open_store(path: Path, measures: Sequence[Measure], *, read_only: bool = Fal
         raise StudyError(f"{path} is a folder. Name a file for the study, such as {path / 'study.duckdb'}")
     if not read_only and path.parent.is_dir() and not os.access(path.parent, os.W_OK):
         # DuckDB would open it, and fail only at the first mark: changes go to a .wal file beside it.
-        cure = "Copy the study to a folder of your own, or choose another with `study_path`."
-        raise StudyError(f"You may not write to the folder {path.absolute().parent}. {cure}")
+        hint = "Copy the study to a folder of your own, or choose another with `study_path`."
+        raise StudyError(f"You may not write to the folder {path.absolute().parent}. {hint}")
     if not path.exists() or path.stat().st_size == 0:
         if read_only:
             empty = Store(path, connect_in_memory(path), measures)
@@ -70,11 +70,11 @@ def _make_room(path: Path) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)  # DuckDB refuses an empty file
     except OSError as error:
-        cure = "Choose another with `study_path`."
-        raise StudyError(f"Could not create {path}: {os_reason(error)}. {cure}") from error
+        hint = "Choose another with `study_path`."
+        raise StudyError(f"Could not create {path}: {os_reason(error)}. {hint}") from error
     if not path.parent.is_dir():
-        cure = "Create it, or choose another with `study_path`."
-        raise StudyError(f"The folder {path.parent} does not exist. {cure}")
+        hint = "Create it, or choose another with `study_path`."
+        raise StudyError(f"The folder {path.parent} does not exist. {hint}")
 
 
 def _format_version(store: Store) -> int:

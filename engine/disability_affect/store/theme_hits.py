@@ -200,8 +200,8 @@ def _matches(texts: Sequence[str], themes: Sequence[Theme]) -> list[polars.Serie
     except polars.exceptions.ComputeError as error:
         for theme in themes if themes[1:] else ():
             _matches(["text"], [theme])  # to name the one that fails
-        cure = "Divide it into several, or discard it, with `theme`."
-        raise UsageError(f"The theme {themes[0].name} has too many words to be matched. {cure}") from error
+        hint = "Divide it into several, or discard it, with `theme`."
+        raise UsageError(f"The theme {themes[0].name} has too many words to be matched. {hint}") from error
 
 
 def _for_polars(theme: Theme) -> str:

@@ -282,10 +282,10 @@ def check_arguments(command: Command, typed: str) -> None:
     """What a command would not use is refused, so that it never does less than the user asked."""
     name, flag = command.name, first_flag(typed)
     if flag and command.takes != "anything":
-        cure = (
+        hint = (
             f"Type help {name} to hear what it takes. Options belong to subcommands: type run to hear those."
         )
-        raise UsageError(f"{name} does not take the option {flag}, so nothing was done. {cure}")
+        raise UsageError(f"{name} does not take the option {flag}, so nothing was done. {hint}")
     if typed and command.takes == "nothing":
         raise UsageError(f"{name} takes nothing after it, so nothing was done. Type {name} alone.")
 

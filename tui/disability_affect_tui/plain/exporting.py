@@ -73,8 +73,8 @@ def report(state: PlainState, typed: str) -> None:
     require_no_job(state)
     name, flags = split_at_flags(typed)
     if unknown := [flag for flag in flags if flag not in ("--force", "--quotes")]:
-        cure = "Type the file's name first, and then --force or --quotes. For other options, type run report."
-        raise UsageError(f"report does not take {unknown[0]} there. {cure}")
+        hint = "Type the file's name first, and then --force or --quotes. For other options, type run report."
+        raise UsageError(f"report does not take {unknown[0]} there. {hint}")
     path = typed_path(name or ask("File", "report.html"))
     values = {"file": path, "quotes": "--quotes" in flags, "overwrite": "--force" in flags}
     scope = state.view.result_scope(state.study)

@@ -71,8 +71,8 @@ class PlainState:
         side = self.side if side is None else side
         selection, place = self.view.sides(self.study)[side], self.places[side]
         if selection is None:
-            cure = ("load for the published study, or import", "generate, or load")[side]
-            raise StudyError(f"There are no {('real', 'generated')[side]} posts yet. Type {cure}.")
+            hint = ("load for the published study, or import", "generate, or load")[side]
+            raise StudyError(f"There are no {('real', 'generated')[side]} posts yet. Type {hint}.")
         page = self.study.reading.read_page(selection, self.view.sort, place.position, place.post_key, reach)
         if not page.total:
             name = selection.corpus.name

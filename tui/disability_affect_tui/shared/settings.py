@@ -79,8 +79,8 @@ def _check(path: Path, values: dict[str, Any]) -> None:
     by_scope = must("go under a heading such as [keys.compare]", dict_schema())
     layout = {"keys": dict_schema(values_schema=by_scope)}
     for name, (_, known) in SETTINGS.items():
-        cure = f"be one of: {', '.join(known)}. Edit that file, or run: settings {name} CHOICE"
-        layout[name] = must(cure, literal_schema(list(known)))
+        hint = f"be one of: {', '.join(known)}. Edit that file, or run: settings {name} CHOICE"
+        layout[name] = must(hint, literal_schema(list(known)))
     check_settings(path, values, layout)
 
 

@@ -82,12 +82,12 @@ def no_header(rows: Sequence[list[str]], hints: HeaderHints) -> StudyError:
     first = rows[0] if rows else []
     shown = ", ".join(one_line(cell)[:24] for cell in first[:12]) + (" and more" if first[12:] else "")
     longest = longest_fields(dict(zip(first, row, strict=False)) for row in rows[1:])
-    cure = "Add a header row that names the columns."
+    hint = "Add a header row that names the columns."
     if hints.of_posts:
-        cure = "Name the right column with `text_column`, or add a header row."
-        cure = f"The longest texts are under {one_line(longest[0])[:200]!r}. {cure}" if longest else cure
+        hint = "Name the right column with `text_column`, or add a header row."
+        hint = f"The longest texts are under {one_line(longest[0])[:200]!r}. {hint}" if longest else hint
     wanted = hints.text_path or " or ".join(hints.headers)
-    return StudyError(f"no column is named {wanted}. Its first row holds: {shown or 'nothing'}. {cure}")
+    return StudyError(f"no column is named {wanted}. Its first row holds: {shown or 'nothing'}. {hint}")
 
 
 def _first_rows(opening: str, separator: str) -> list[Record]:

@@ -58,11 +58,11 @@ def open_table(path: Path, hints: HeaderHints, job: Job) -> Iterator[Table]:
     except StudyError as error:
         raise type(error)(f"{path}: {error}") from error
     except OSError as error:
-        cure = "Check its name and its permissions."
-        raise StudyError(f"Could not read {path}: {os_reason(error)}. {cure}") from error
+        hint = "Check its name and its permissions."
+        raise StudyError(f"Could not read {path}: {os_reason(error)}. {hint}") from error
     except UnicodeError as error:
-        cure = "Name another with `encoding`."
-        raise StudyError(f"{path}: it is not in that encoding ({error}). {cure}") from error
+        hint = "Name another with `encoding`."
+        raise StudyError(f"{path}: it is not in that encoding ({error}). {hint}") from error
 
 
 def _encoding_of(opening: bytes) -> str:

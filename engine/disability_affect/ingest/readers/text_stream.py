@@ -108,6 +108,6 @@ def _checked(encoding: str) -> str:
     try:
         b"text".decode(encoding, "ignore")
     except (LookupError, ValueError) as error:
-        cure = "Try utf-8, cp1252, mac-roman or utf-16-le."
-        raise UsageError(f"there is no encoding {encoding!r}. {cure}") from error
+        hint = "Try utf-8, cp1252, mac-roman or utf-16-le."
+        raise UsageError(f"there is no encoding {encoding!r}. {hint}") from error
     return codecs.lookup(encoding).name

@@ -27,7 +27,7 @@ Deliver = Callable[[Completion], None]
 class _Draft:
     index: int
     prompt: list[int]
-    chance: random.Random
+    rng: random.Random
     answer: list[int] = field(default_factory=list)
 
 
@@ -114,7 +114,7 @@ class ChatModel:
         unfinished = dict(enumerate(drafts))
 
         def choose_tokens(tokens: Any, scores: Any) -> Any:
-            return sampling.leave_one_token(scores, [draft.chance.random() for draft in drafts])
+            return sampling.leave_one_token(scores, [draft.rng.random() for draft in drafts])
 
         def after_each_token(tokens: Any, scores: Any, **_: object) -> Any:
             for row, token in enumerate(tokens[:, -1].tolist()):

@@ -201,10 +201,10 @@ def _cannot_download(name: str, error: BaseException) -> StudyError:
     status = getattr(getattr(error, "response", None), "status_code", None)
     if status in (401, 403, 404):
         cause = f"the hub refused it or does not have it (HTTP {status})"
-        cure = "Check the name. A gated model needs `hf auth login` first."
+        hint = "Check the name. A gated model needs `hf auth login` first."
     else:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-        cure = "Check the network and the free disk space, then try again."
+        hint = "Check the network and the free disk space, then try again."
     return StudyError(
-        f"Could not download the model {name}: {cause}. {cure} You can also name a folder that holds the model."
+        f"Could not download the model {name}: {cause}. {hint} You can also name a folder that holds the model."
     )

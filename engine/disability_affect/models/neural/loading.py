@@ -10,8 +10,8 @@ def from_folder(loader: Any, folder: str, name: str, **options: object) -> Any:
         return loader.from_pretrained(folder, local_files_only=True, trust_remote_code=False, **options)
     except Exception as error:  # transformers has no common type for a bad checkpoint
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
-        cure = "Fetch its files again, or choose another model."
-        raise StudyError(f"Could not load the model {name}: {reason}. {cure}") from error
+        hint = "Fetch its files again, or choose another model."
+        raise StudyError(f"Could not load the model {name}: {reason}. {hint}") from error
 
 
 def whole_model(loader: Any, folder: str, name: str, kind: str, **options: object) -> Any:

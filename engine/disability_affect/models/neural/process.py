@@ -37,7 +37,7 @@ def require_models_extra(purpose: str) -> None:
 
 
 class ModelProcess(WorkerProcess):
-    cure_for_memory = "close other programs or choose a smaller model"
+    memory_hint = "close other programs or choose a smaller model"
 
     def stream(self, step: str, **arguments: object) -> Iterator[Any]:
         return self.run(partial(_run_step, step, arguments))

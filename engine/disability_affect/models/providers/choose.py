@@ -29,8 +29,8 @@ def choose_provider(connection: Connection) -> Provider:
             raise UsageError("A local: model runs on this machine. For a server, write openai:NAME.")
         return LocalProvider(connection.name or suggested_models()["local"][0])
     if connection.scheme not in _HOSTED or not connection.name:
-        cure = "Write local:NAME, openai:NAME or gemini:NAME."
-        raise UsageError(f"{connection.model!r} does not name a model. {cure}")
+        hint = "Write local:NAME, openai:NAME or gemini:NAME."
+        raise UsageError(f"{connection.model!r} does not name a model. {hint}")
     return _HOSTED[connection.scheme](connection)
 
 

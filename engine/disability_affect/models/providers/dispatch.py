@@ -136,8 +136,8 @@ class Dispatch:
         failure: Transient = state.outcome.exception()
         asked = failure.delay or 0
         if asked > LONGEST_ASKED_DELAY:
-            cure, wait = "The same command resumes the run after that.", duration_in_words(min(asked, 1e9))
-            raise StudyError(f"{self._host} asks for a wait of {wait} ({failure}). {cure}")
+            hint, wait = "The same command resumes the run after that.", duration_in_words(min(asked, 1e9))
+            raise StudyError(f"{self._host} asks for a wait of {wait} ({failure}). {hint}")
         if asked > 0:
             with self._lock:  # the server's delay is meant for the whole account
                 self._next_start = max(self._next_start, time.monotonic() + asked)

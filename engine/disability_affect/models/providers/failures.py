@@ -59,8 +59,8 @@ def failure_for(
         return Transient(said, delay)
     if bad_key or status in (401, 403):
         if endpoint.key_env is None:
-            cure = "Put it in an environment variable, and name that with `key_env`."
-            return StudyError(f"{host} wants a key, and none was sent ({said}). {cure}")
+            hint = "Put it in an environment variable, and name that with `key_env`."
+            return StudyError(f"{host} wants a key, and none was sent ({said}). {hint}")
         return StudyError(f"{host} refused the key ({said}). Check {endpoint.key_env}, and what it may use.")
     if re.search(r"\btemperature\b", message, re.IGNORECASE):
         return TemperatureRefused(

@@ -33,7 +33,7 @@ class Prompt:
 
 class Ask(Protocol):
     def __call__(self, prompts: Sequence[Prompt]) -> Iterator[dict[int, Answer]]:
-        """Yield answers as they arrive, by the index of their prompt. Those that wait come together."""
+        """Yields all answers that have arrived since the last time, by the index of their prompt."""
 
 
 class Provider(Protocol):

@@ -33,7 +33,7 @@ WEIGHTS = ModelFile(
 )
 
 
-def is_at_hand() -> bool:
+def is_cached() -> bool:
     """Whether there is nothing to download. A named folder counts; what it lacks is told when it is read."""
     return not why_it_cannot_run() and (_named_folder() is not None or not _missing())
 
@@ -73,7 +73,7 @@ def download(job: Job) -> None:
                 _keep(file, _fetch(file, job))
         except downloads.DownloadFailed as error:
             problem = f"Could not download the sentence model from {_host()}: {error}."
-            raise StudyError(f"{problem} Try again, or {_folder_cure()}") from error
+            raise StudyError(f"{problem} Try again, or {_folder_hint()}") from error
 
 
 def locate(file: ModelFile) -> Path:
@@ -81,7 +81,7 @@ def locate(file: ModelFile) -> Path:
     folder = _named_folder()
     if path := _in_folder(folder, file) if folder else _in_cache(file):
         return path
-    raise StudyError(f"The sentence model has not been downloaded. Download it, or {_folder_cure()}")
+    raise StudyError(f"The sentence model has not been downloaded. Download it, or {_folder_hint()}")
 
 
 def verify(file: ModelFile, path: Path) -> None:
@@ -92,15 +92,15 @@ def verify(file: ModelFile, path: Path) -> None:
     except OSError as error:
         raise StudyError(f"Could not read the sentence model's {path}: {os_reason(error)}.") from error
     if found != file.sha256:
-        cure = f"Replace it, or unset {FOLDER_VARIABLE}." if _named_folder() else "Delete it, and try again."
-        raise StudyError(f"{path} is damaged, or is not {file.path} of {MODEL}. {cure}")
+        hint = f"Replace it, or unset {FOLDER_VARIABLE}." if _named_folder() else "Delete it, and try again."
+        raise StudyError(f"{path} is damaged, or is not {file.path} of {MODEL}. {hint}")
 
 
 def _full_folder() -> str:
     return f"a folder that holds {TOKENIZER.path} and {WEIGHTS.path} of {MODEL}"
 
 
-def _folder_cure() -> str:
+def _folder_hint() -> str:
     return f"set {FOLDER_VARIABLE} to {_full_folder()}."
 
 
@@ -181,5 +181,5 @@ def _keep(file: ModelFile, content: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         problem = f"Could not make the folder {path.parent}: {os_reason(error)}."
-        raise StudyError(f"{problem} Set HF_HUB_CACHE to another place, or {_folder_cure()}") from error
+        raise StudyError(f"{problem} Set HF_HUB_CACHE to another place, or {_folder_hint()}") from error
     write_atomically(path, content, overwrite=True)

@@ -47,7 +47,7 @@ class GapClosed(ResultPage):
 
     def __init__(self, explorer: ExplorerBase, base: Corpus, variants: Sequence[Corpus]) -> None:
         study, scope = explorer.study, explorer.view.scope
-        given = {"base": base.name, "variants": [item.name for item in variants], "yes": None}
+        given = {"base": base.name, "variants": [item.name for item in variants], "embed": False}
         self._corpora = {corpus.name: corpus for corpus in (base, *variants)}
         super().__init__(
             "Closing the gap",

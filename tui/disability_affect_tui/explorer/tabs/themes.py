@@ -77,8 +77,8 @@ class ThemesTab(ExplorerTab):
         study = self.study
         sides = await query(study, self.view.with_filter(theme=()).pane_selections, study)
         if len(sides) < 2:
-            cure = f"Press {key('p')} for the published study, or {key('g')} to generate posts."
-            self.heading.update(plain(f"Themes compares two corpora. {cure}"))
+            hint = f"Press {key('p')} for the published study, or {key('g')} to generate posts."
+            self.heading.update(plain(f"Themes compares two corpora. {hint}"))
             return
         if not await self.search_to_the_end(
             sides, lambda: self.heading.update("The themes follow the search.")
@@ -168,8 +168,8 @@ class ThemesTab(ExplorerTab):
         )
         lines = [plain(f"{theme.name}: ", "bold") + plain(f"{figures}.{precision}")]
         if theme.is_suggestion:
-            cure = f"If its name fits, {key('y', 'themes')} accepts it. {key('e', 'themes')} renames it."
-            lines.append(plain(f"A suggestion, and not yet in the findings. {cure}", MUTED))
+            hint = f"If its name fits, {key('y', 'themes')} accepts it. {key('e', 'themes')} renames it."
+            lines.append(plain(f"A suggestion, and not yet in the findings. {hint}", MUTED))
         with self.explorer.failures_shown():
             for side in self.sides:
                 for hit in await query(

@@ -114,8 +114,8 @@ class WordsTab(ExplorerTab):
             self.heading.update(plain(self._why_none))
             return
         if len(self.sides) < 2:
-            cure = f"Press {key('p')} for the published study, or {key('g')} to generate posts."
-            self.heading.update(plain(f"Words compares two corpora. {cure}"))
+            hint = f"Press {key('p')} for the published study, or {key('g')} to generate posts."
+            self.heading.update(plain(f"Words compares two corpora. {hint}"))
             return
         half = max(8, (self.size.width - 2 * self._count_width - 18) // 2)
         names = (folded_to(side.corpus.name, half - 3) for side in self.sides)
