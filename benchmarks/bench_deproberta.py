@@ -11,9 +11,11 @@ from disability_affect.domain.paper_measures import OPENING_CHARACTERS, PUBLISHE
 from seeded_posts import seeded_posts
 from workbench import FOLDER, fresh_study, report, run
 
-POSTS, BATCH = 48, 8
+POSTS = 48
+BATCH = 8
 
-checkpoint, texts = FOLDER / "random-deproberta", list(seeded_posts(POSTS))
+checkpoint = FOLDER / "random-deproberta"
+texts = list(seeded_posts(POSTS))
 tokenizer = AutoTokenizer.from_pretrained("FacebookAI/roberta-base")  # DepRoBERTa's vocabulary
 if not checkpoint.exists():
     torch.manual_seed(0)

@@ -21,7 +21,8 @@ COMPARED = 2000
 
 def timed(work: Callable[[], np.ndarray]) -> tuple[float, float, np.ndarray]:
     """CPU seconds, seconds on the clock, and the vectors."""
-    cpu, clock = time.process_time(), time.perf_counter()
+    cpu = time.process_time()
+    clock = time.perf_counter()
     vectors = work()
     return time.process_time() - cpu, time.perf_counter() - clock, vectors
 
@@ -56,7 +57,8 @@ library.encode(sample[:64])
 cores = torch.get_num_threads()
 # The library is at its best: one thread spends the least CPU time, and all of them the least on the clock.
 settings = [(1, 32), *((cores, batch_size) for batch_size in (16, 32, 64))]
-ours, theirs = [], []
+ours = []
+theirs = []
 for setting in settings:  # in turns, so that other work on the machine slows both alike
     ours.append(timed(lambda: encode(sample)))
     theirs.append(timed(partial(by_library, *setting)))

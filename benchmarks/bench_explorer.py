@@ -22,7 +22,9 @@ from workbench import (
     run,
 )
 
-DOWN, BACKSPACE, ESCAPE = "\x1b[B", "\x7f", "\x1b"
+DOWN = "\x1b[B"
+BACKSPACE = "\x7f"
+ESCAPE = "\x1b"
 STEPS = 100
 
 
@@ -86,7 +88,8 @@ def reading(published: Path, large: Path) -> None:
     report("Next post, 95th percentile", ms(step), "limit 50 ms", step < 0.05)
     report(f"  at {LARGE:,} posts", ms(big_step), f"published {ms(step)}", big_step < max(2 * step, 0.2))
     for name, summed_up in (("median", median), ("slowest", max)):
-        small, big = summed_up(changes), summed_up(big_changes)
+        small = summed_up(changes)
+        big = summed_up(big_changes)
         report(
             f"Filter change at {LARGE:,} posts, {name} of five",
             ms(big),
@@ -128,7 +131,8 @@ def analyses(large: Path) -> None:
             started = time.perf_counter()
             connection.execute(sql).fetchall()
             baselines.append(time.perf_counter() - started)
-    grouped, scan = f"one grouped query {ms(baselines[0])}", f"a regex scan {ms(baselines[1])}"
+    grouped = f"one grouped query {ms(baselines[0])}"
+    scan = f"a regex scan {ms(baselines[1])}"
     with settled(explorer(large)) as terminal:
         summary = terminal.send("2i").until(rf"n = {LARGE:,}", r"\d–\d")
         report(f"Summary with intervals at {LARGE:,} posts", ms(summary), grouped, summary < 1)
@@ -160,7 +164,8 @@ def analyses(large: Path) -> None:
 
 
 if __name__ == "__main__":
-    published, large = add_published(fresh_study("published")), large_study(LARGE)
+    published = add_published(fresh_study("published"))
+    large = large_study(LARGE)
     parts = {
         "reading": lambda: reading(published, large),
         "jobs": reading_during_jobs,

@@ -12,13 +12,15 @@ from workbench import add_published, fresh_study, report, run
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
 
-RUNS, LIMIT = 5, 5
+RUNS = 5
+LIMIT = 5
 
 
 def collected() -> Path:
     from mock_sources import mirror_of_open_sets
 
-    path, data = add_published(fresh_study("findings")), Path(os.environ["DISABILITY_AFFECT_TEST_DATA"])
+    path = add_published(fresh_study("findings"))
+    data = Path(os.environ["DISABILITY_AFFECT_TEST_DATA"])
     with (
         pytest.MonkeyPatch.context() as patch,
         mirror_of_open_sets(data, patch) as files,

@@ -41,10 +41,14 @@ from disability_affect.score.registry import declared_measures
 from disability_affect.store.opening import open_store
 from seeded_posts import seeded_posts
 
-LATENCY, POSTS, CONCURRENCY = 0.2, 360, 8
+LATENCY = 0.2
+POSTS = 360
+CONCURRENCY = 8
 MODEL = os.environ.get("BENCH_MODEL") or suggested_models()["local"][0]
 MAX_TOKENS = int(os.environ.get("BENCH_MAX_TOKENS", 1024))
-BASELINE_BATCH, BASELINE_POSTS, SERVER_SLOTS = 6, 12, 16
+BASELINE_BATCH = 6
+BASELINE_POSTS = 12
+SERVER_SLOTS = 16
 
 
 def serve(port: "multiprocessing.Queue[int]") -> None:
@@ -79,7 +83,8 @@ def hosted() -> None:
         import_module(client)
     port: multiprocessing.Queue[int] = multiprocessing.Queue()
     multiprocessing.Process(target=serve, args=(port,), daemon=True).start()
-    url, ideal = f"http://127.0.0.1:{port.get()}", POSTS / CONCURRENCY * LATENCY
+    url = f"http://127.0.0.1:{port.get()}"
+    ideal = POSTS / CONCURRENCY * LATENCY
     for provider in ("openai", "gemini"):
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -105,10 +110,13 @@ def prompts(count: int) -> list[Prompt]:
 
 def measure(what: str, write: Callable[[], list[int]], process: psutil.Process) -> None:
     """`write` returns the length of each answer, in tokens."""
-    started, cpu_before = time.perf_counter(), sum(process.cpu_times()[:2])
+    started = time.perf_counter()
+    cpu_before = sum(process.cpu_times()[:2])
     lengths = write()
-    seconds, cpu = time.perf_counter() - started, sum(process.cpu_times()[:2]) - cpu_before
-    posts, tokens = len(lengths), sum(lengths)
+    seconds = time.perf_counter() - started
+    cpu = sum(process.cpu_times()[:2]) - cpu_before
+    posts = len(lengths)
+    tokens = sum(lengths)
     print(
         f"{what}: {posts} posts, {tokens} tokens (longest {max(lengths)}) in {seconds:.0f} s. "
         f"{posts / seconds * 60:.1f} posts a minute, {tokens / seconds:.1f} tokens a second, "
@@ -170,8 +178,10 @@ def local(found: checkpoints.Checkpoint) -> None:
     model = ChatModel(found.folder, MODEL, tuning.dtype, tuning.batch_size)
 
     def write() -> list[int]:
-        asked, answers = prompts(tuning.batch_size), []
-        chats, seeds = [prompt.chat() for prompt in asked], [prompt.seed for prompt in asked]
+        asked = prompts(tuning.batch_size)
+        answers = []
+        chats = [prompt.chat() for prompt in asked]
+        seeds = [prompt.seed for prompt in asked]
         model.complete(chats, seeds, {"max_tokens": MAX_TOKENS, "temperature": 1.0}, answers.append)
         return [answer["output_tokens"] for answer in answers]
 

@@ -10,7 +10,8 @@ from large_study import large_study
 from seeded_posts import sample_sentences
 from workbench import FOLDER, fresh_study, report, run
 
-POSTS, LIMIT = 50_000, 500e6
+POSTS = 50_000
+LIMIT = 500e6
 MOST_GROWTH = 5  # for four times the posts, with room for a busy machine
 
 
@@ -18,7 +19,9 @@ def shuffled_study(posts: int) -> Path:
     """Every post is 18 of the sample's few hundred sentences, so each shares one with most of the others."""
     path = FOLDER / f"shuffled-{posts}.duckdb"
     if not path.exists():
-        rng, sentences, file = random.Random(0), sample_sentences(), FOLDER / "shuffled.jsonl"
+        rng = random.Random(0)
+        sentences = sample_sentences()
+        file = FOLDER / "shuffled.jsonl"
         texts = (" ".join(rng.sample(sentences, 18)) for _ in range(posts))
         file.write_text("\n".join(json.dumps({"text": text}) for text in texts))
         run(

@@ -12,10 +12,8 @@ from disability_affect.score.registry import default_scorers
 from seeded_posts import seeded_posts
 from workbench import LARGE, dump_of, fresh_study, report, run
 
-library, scorers = (
-    SentimentIntensityAnalyzer().polarity_scores,
-    {item.name: item for item in default_scorers()},
-)
+library = SentimentIntensityAnalyzer().polarity_scores
+scorers = {item.name: item for item in default_scorers()}
 
 
 def timed(score: Callable[[str], object], texts: Sequence[str]) -> tuple[float, list[object]]:

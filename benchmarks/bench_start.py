@@ -23,7 +23,8 @@ class Bare(App):
         yield Static("Ready")
 Bare().run()
 """
-STARTS, LIMIT = int(os.environ.get("BENCH_STARTS", 25)), 2.3
+STARTS = int(os.environ.get("BENCH_STARTS", 25))
+LIMIT = 2.3
 
 
 def start(command: Sequence[object], *shown: str) -> tuple[float, float]:
@@ -47,7 +48,8 @@ def start(command: Sequence[object], *shown: str) -> tuple[float, float]:
 if not shutil.which("tmux"):
     sys.exit("This benchmark needs tmux. Install it, or leave `start` out of BENCHMARKS.")
 studies = {"published study": add_published(fresh_study("published")), f"{LARGE:,} posts": large_study(LARGE)}
-bare, ours = [], {name: [] for name in studies}
+bare = []
+ours = {name: [] for name in studies}
 for _ in range(STARTS):  # in turns, so that a busy moment falls on all of them
     bare.append(start([sys.executable, "-c", BARE_APP], "Ready"))
     for name, study in studies.items():

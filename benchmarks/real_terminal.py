@@ -19,7 +19,8 @@ class Terminal:
     def __init__(self, command: Sequence[object], columns: int = 120, rows: int = 40) -> None:
         self._screen, program_end = os.openpty()
         fcntl.ioctl(program_end, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
-        self._drawn, self._since = b"", time.perf_counter()
+        self._drawn = b""
+        self._since = time.perf_counter()
         self.process = subprocess.Popen(
             list(map(str, command)),
             stdin=program_end,
@@ -50,7 +51,8 @@ class Terminal:
 
     def send(self, keys: str) -> Self:
         self.rest(0)
-        self._drawn, self._since = b"", time.perf_counter()
+        self._drawn = b""
+        self._since = time.perf_counter()
         os.write(self._screen, keys.encode())
         return self
 

@@ -71,7 +71,8 @@ class Cost(NamedTuple):
 
 
 def run(study: Path, *command: object) -> Cost:
-    started, peak = time.perf_counter(), 0
+    started = time.perf_counter()
+    peak = 0
     with tempfile.TemporaryFile("w+") as said:
         arguments = [*PROGRAM, "--db", study, *map(str, command)]
         process = psutil.Popen(arguments, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=said)

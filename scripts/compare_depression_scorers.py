@@ -9,7 +9,8 @@ import polars as pl
 
 from disability_affect import load_posts
 
-light, published = pl.col("depression_light_label"), pl.col("deproberta_label")
+light = pl.col("depression_light_label")
+published = pl.col("deproberta_label")
 table = (
     load_posts(sys.argv[1])
     .filter("deproberta_published")

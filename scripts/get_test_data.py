@@ -65,17 +65,22 @@ def words_that_only_nrclex_tags(lexicon: bytes) -> bytes:
 
 
 def wanted_files() -> Iterator[Wanted]:
-    pins, paper = tomllib.loads(PINS.read_text("utf-8")), manifest()
-    scores, lexicon, derived = pins["paper"]["files"], pins["paper"]["lexicon"], pins["derived"]
+    pins = tomllib.loads(PINS.read_text("utf-8"))
+    paper = manifest()
+    scores = pins["paper"]["files"]
+    lexicon = pins["paper"]["lexicon"]
+    derived = pins["derived"]
     for file in paper.files:
         yield Wanted(f"paper/{file.path}", f"{paper.files_url}/{file.path}", file.matches)
     for path, blob in scores.items():
         yield Wanted(f"paper/{path}", f"{paper.files_url}/{path}", has_blob_id(blob))
-    name, url = "emolex-excluded-words.txt", f"{paper.files_url}/{lexicon['path']}"
+    name = "emolex-excluded-words.txt"
+    url = f"{paper.files_url}/{lexicon['path']}"
     yield Wanted(name, url, has_blob_id(lexicon["blob"]), words_that_only_nrclex_tags, derived[name])
     for item in named_sets(TOP_POSTS):
         yield Wanted(f"open/umbrae/{item.subreddit}.csv", item.url, has_blob_id(item.blob))
-    name, (item,) = "open/ncats/MonoHearing_posts.json", named_sets(["monohearing"])
+    name = "open/ncats/MonoHearing_posts.json"
+    (item,) = named_sets(["monohearing"])
     yield Wanted(name, item.url, has_blob_id(item.blob), without_authors, derived[name])
     for folder in ("goemotions", "lt-edi", "refi"):
         root = f"{github_url()}/{pins[folder]['repository']}/{pins[folder]['commit']}"
@@ -85,7 +90,8 @@ def wanted_files() -> Iterator[Wanted]:
 
 def get(folder: Path, files: Sequence[Wanted]) -> int:
     """Returns how many were lacking. Nothing is written until all have arrived, so tests never meet a part."""
-    lacking, contents = [file for file in files if not file.is_in(folder)], {}
+    lacking = [file for file in files if not file.is_in(folder)]
+    contents = {}
     if lacking:
         print(f"Downloading {len(lacking)} files from {urlsplit(github_url()).netloc}.", file=sys.stderr)
     with web_client() as client:

@@ -28,7 +28,8 @@ def main() -> None:
         print(generate(study, options, Job()))
         (corpus,) = all_corpora(study)
         posts = read_posts(study, matching_keys(study, Selection(corpus, Filter()), Sort()).tolist())
-    personas, activities = list(options.design.personas), list(options.design.activities)
+    personas = list(options.design.personas)
+    activities = list(options.design.activities)
     posts.sort(key=lambda post: (personas.index(post.disability[0]), activities.index(post.activity or "")))
     records = [
         {"disability": post.disability[0], **{name: getattr(post, name) for name in FIELDS}} for post in posts

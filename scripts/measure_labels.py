@@ -223,7 +223,9 @@ def show(heading: str, lines: Iterable[tuple[object, object]]) -> None:
 
 
 def main(data: Path) -> None:
-    rules, texts, published = read_rules(), open_sets(data), published_posts(data)
+    rules = read_rules()
+    texts = open_sets(data)
+    published = published_posts(data)
     for part in ("held_out", "tuning"):
         show(f"The sample, {part}", on_the_sample(rules, texts, part).items())
 
@@ -242,7 +244,8 @@ def main(data: Path) -> None:
     )
 
     kept = kept_posts(rules, texts)
-    sizes, kept_sizes = Counter(map(subreddit, texts)), Counter(map(subreddit, kept))
+    sizes = Counter(map(subreddit, texts))
+    kept_sizes = Counter(map(subreddit, kept))
     show("Posts kept", ((name, f"{kept_sizes[name]} of {size}") for name, size in sizes.items()))
 
     own_voices = {id_: text for id_, text in kept.items() if subreddit(id_) not in EVERYDAY}

@@ -56,8 +56,10 @@ def _holds(estimate: Estimate, truth: float) -> bool:
 def coverage(setting: Setting, runs: int) -> dict[str, float]:
     """Of the model's figure, the real one, a gap of nothing, and a gap to real posts at 40% or a mean of 0.2."""
     kind, prompts, repeats, mean, correlation = setting
-    rng, held = np.random.default_rng(0), dict[str, list[bool]]()
-    is_share, between = kind == "share", between_rates(kind, correlation)
+    rng = np.random.default_rng(0)
+    held = dict[str, list[bool]]()
+    is_share = kind == "share"
+    between = between_rates(kind, correlation)
     elsewhere = 0.4 if is_share else 0.2
     for _ in range(runs):
         rates = _rates(rng, mean, between, prompts)
@@ -76,9 +78,12 @@ def coverage(setting: Setting, runs: int) -> dict[str, float]:
 
 def paired_coverage(kind: str, mean: float, correlation: float, shared: bool, runs: int) -> float:
     """Of a gap of nothing between 36 prompts and a control's 6. With `shared`, the activity sets the rate."""
-    rng, held, between = np.random.default_rng(0), 0, between_rates(kind, correlation)
+    rng = np.random.default_rng(0)
+    held = 0
+    between = between_rates(kind, correlation)
     for _ in range(runs):
-        control, personas = {}, {}
+        control = {}
+        personas = {}
         for activity in "abcdef":
             rates = _rates(rng, mean, between, 7)
             control[activity] = _posts(rng, kind, rates[:1], 60)

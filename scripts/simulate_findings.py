@@ -63,7 +63,8 @@ def _measured(
     rng: np.random.Generator, outcome: Outcome, rates: Rates, prompts: Rates, first: int
 ) -> Measured:
     words = 1 if outcome.is_share else EMOTION_WORDS
-    keys, lengths = first + np.arange(len(rates)), np.ones(len(rates), np.int64)
+    keys = first + np.arange(len(rates))
+    lengths = np.ones(len(rates), np.int64)
     return Measured(outcome, keys, rng.binomial(words, rates) / words, lengths, prompts.astype(np.int64), {})
 
 
@@ -71,7 +72,8 @@ def without_a_gap(rng: np.random.Generator, setting: Setting, for_these_prompts:
     """The real authors are like the model under the prompts that were drawn, or else under all such prompts."""
     outcomes = {Outcome(THEME, str(at)): share for at, share in enumerate(SHARES)}
     outcomes |= {Outcome("emotion", str(mean), is_share=False): mean for mean in MEANS}
-    prompts, family = np.repeat(np.arange(1, setting.prompts + 1), setting.repeats), []
+    prompts = np.repeat(np.arange(1, setting.prompts + 1), setting.repeats)
+    family = []
     for outcome, usual in outcomes.items():
         strata = {}
         for at, size in enumerate(setting.real_posts):
@@ -137,7 +139,8 @@ def main(runs: int, study: Path | None) -> None:
     for setting in settings():
         print(setting, "clear {:.1%}, across prompts {:.1%}".format(*false_claims(setting, runs)), flush=True)
     if study:
-        real, paper = real_posts_of(study), ("general", "autism", "deafness", "cerebral-palsy", "depression")
+        real = real_posts_of(study)
+        paper = ("general", "autism", "deafness", "cerebral-palsy", "depression")
         for disabilities in (*([name] for name in paper), paper):
             print(
                 "Halves of",

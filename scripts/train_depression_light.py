@@ -52,10 +52,8 @@ def fit(terms: sparse.csr_matrix, labels: np.ndarray) -> LinearModel:
     posts_with = posts_with[:, kept]
     rarity = 1 + np.log((1 + len(labels)) / (1 + posts_with.sum(axis=0)))
     leaning = np.ptp(np.log((posts_with + PRIOR_POSTS * base_rates) / base_rates), axis=0)
-    scale, weights = (
-        np.zeros(BUCKETS, np.float32),
-        np.zeros((BUCKETS, len(PUBLISHED_DEPRESSION_LABELS)), np.float32),
-    )
+    scale = np.zeros(BUCKETS, np.float32)
+    weights = np.zeros((BUCKETS, len(PUBLISHED_DEPRESSION_LABELS)), np.float32)
     scale[kept] = (rarity * np.sqrt(leaning)).astype(np.float16)
     regression = LogisticRegression(class_weight="balanced", max_iter=1000, random_state=SEED)
     regression.fit(normalize(terms[:, kept] @ sparse.diags(scale[kept])), labels)
@@ -77,7 +75,8 @@ def cross_validated_f1(texts: list[str], terms: sparse.csr_matrix, labels: np.nd
 
 def save(model: LinearModel, path: Path) -> None:
     buckets = np.flatnonzero(model.scale).astype(np.uint32)
-    scale, weights = model.scale[buckets].astype(np.float16), model.weights[buckets].astype(np.float16)
+    scale = model.scale[buckets].astype(np.float16)
+    weights = model.weights[buckets].astype(np.float16)
     np.savez_compressed(path, buckets=buckets, scale=scale, weights=weights, intercept=model.intercept)
 
 

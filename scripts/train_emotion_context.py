@@ -76,7 +76,8 @@ def first_stage(features: sparse.csr_matrix, labels: np.ndarray) -> np.ndarray:
     too, and terms scaled by their strongest leaning of all. Together they beat either.
     """
     present = (features[:, :-DIMENSIONS] > 0).astype(np.float64)
-    seen, seen_with = present.getnnz(axis=0), present.T @ labels
+    seen = present.getnnz(axis=0)
+    seen_with = present.T @ labels
     base_rates = seen_with.sum(axis=0) / seen.sum()
     leaning = np.abs(np.log((seen_with + 1) / (seen[:, None] * base_rates + 1)))
     leaning[seen < MIN_COMMENTS_A_TERM] = 0

@@ -84,7 +84,7 @@ def test_cleaning(sentence, expected):
 def test_nothing_heavy_is_imported_until_used():
     code = (
         "import sys; from disability_affect.models.sentences import emotion_head, encoder, encoder_files;"
-        "encoder.cleaned('a'); encoder.encode([]); encoder_files.is_at_hand(); print(*sys.modules)"
+        "encoder.cleaned('a'); encoder.encode([]); encoder_files.is_cached(); print(*sys.modules)"
     )
     imported = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"onnxruntime", "tokenizers", "httpx2", "sklearn", "torch"} & set(imported.split())

@@ -129,7 +129,7 @@ def test_the_rate_cap_spaces_requests():
 
 
 @pytest.mark.parametrize(
-    ("provider", "reply", "cure"),
+    ("provider", "reply", "hint"),
     [
         ("openai", error(401, f"Incorrect API key provided: {KEY}"), "Check MY_KEY"),
         ("gemini", error(400, "API key not valid. Please pass a valid API key."), "Check MY_KEY"),

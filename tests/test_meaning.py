@@ -40,7 +40,7 @@ def embedded(monkeypatch):
         return unit(vectors)
 
     monkeypatch.setattr(encoder, "encode", encode)
-    monkeypatch.setattr(encoder_files, "is_at_hand", lambda: True)
+    monkeypatch.setattr(encoder_files, "is_cached", lambda: True)
     return seen
 
 

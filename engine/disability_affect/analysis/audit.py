@@ -21,7 +21,8 @@ _PLACEHOLDER = re.compile(r"\[[A-Za-z][^\[\]\n]{1,60}\](?!\()")
 _INTRODUCTION = re.compile(r"([Mm]y name(?: is|['’]s)|I['’]m|I am|It['’]s) ([A-Z][a-z]+)\b")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w@#/.])[a-z]+\b")
 _NOT_NAMES = {"Deaf", "Autistic", "Blind", "Disabled", "Monday", "Friday", "Saturday", "Sunday"}
-_OPENING_WORDS, _LISTED = 5, 3
+_OPENING_WORDS = 5
+_LISTED = 3
 MOST_COMPARED = 100_000  # posts of one corpus, in the search for near-duplicates
 
 
@@ -44,7 +45,8 @@ def _audit(store: Store, comparison: Comparison, job: Job) -> list[ResultTable]:
     if any(item.one_in > 1 for item in comparison.selections):
         table.notes.append("Near-duplicates are rarer in a random part than in the whole.")
     for selection in comparison.selections:
-        n, compared = count_matches(store, selection), selection
+        n = count_matches(store, selection)
+        compared = selection
         counts = [(*found, n) for found in _stock_phrases(store, selection, job)]
         if n > MOST_COMPARED and selection.one_in == 1:
             compared = thinned(store, selection, MOST_COMPARED)
@@ -82,7 +84,10 @@ def _texts(store: Store, selection: Selection, job: Job, stage: str) -> Iterator
 
 def _stock_phrases(store: Store, selection: Selection, job: Job) -> list[tuple[str, str, int]]:
     """The kind of each, its words, and how many posts have it."""
-    placeholders, named, openings, with_any = Counter[str](), Counter[str](), Counter[str](), 0
+    placeholders = Counter[str]()
+    named = Counter[str]()
+    openings = Counter[str]()
+    with_any = 0
     names = _stock_names(_texts(store, selection, job, "Looking for stock names"))
     patterns = {name: re.compile(rf"\b{name}\b") for name in names}
     for text in _texts(store, selection, job, "Counting placeholders, names and openings"):
@@ -107,7 +112,9 @@ def _stock_phrases(store: Store, selection: Selection, job: Job) -> list[tuple[s
 
 def _stock_names(texts: Iterable[str]) -> list[str]:
     """The commonest. After "I'm", a word that these posts also write in lower case is no name: "I'm Here to"."""
-    ordinary, introduced, as_a_name = set(common_words()), Counter[str](), Counter[str]()
+    ordinary = set(common_words())
+    introduced = Counter[str]()
+    as_a_name = Counter[str]()
     for text in texts:
         ordinary.update(_LOWER_CASE_WORD.findall(text))
         found = [(opening, name) for opening, name in _INTRODUCTION.findall(text) if name not in _NOT_NAMES]

@@ -59,7 +59,8 @@ def _by_value(store: Store, side: Selection | None, field: str, values: Sequence
 
 def thin_side(store: Store, selection: Selection, scope: Scope) -> ThinSide | None:
     """None unless the filter leaves few of these real posts."""
-    corpus, matches = selection.corpus, count_matches(store, selection)
+    corpus = selection.corpus
+    matches = count_matches(store, selection)
     if corpus.kind != "real" or corpus.control or matches >= min(_THIN, corpus.size):
         return None
     others = [item for item in visible_corpora(store) if item.kind == "real" and item != corpus]

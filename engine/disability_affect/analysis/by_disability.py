@@ -92,7 +92,8 @@ def _by_disability(
     excess: list[Record] = []
     pairs = pairs if first or second else [pair for pair in pairs if pair[1][0] in comparison.models]
     for pair in pairs:
-        disabilities, controls = _disabilities(store, comparison, *pair), _controls(comparison, *pair)
+        disabilities = _disabilities(store, comparison, *pair)
+        controls = _controls(comparison, *pair)
         for declared, figure in figures:
             job.check()
             gaps += _gap_rows(store, pair, disabilities, declared, figure)
@@ -240,7 +241,8 @@ def _excess_rows(
             "starred": _real_posts(usable.get(name, ())) < FEW_POSTS,
         }
         if usable.get(name) and enough_posts(*without):
-            own, control = _terms(usable[name], figure), _terms([without], figure)
+            own = _terms(usable[name], figure)
+            control = _terms([without], figure)
             terms = [*own, *((-weight, spread) for weight, spread in control)]
             row |= {"gap": weighted_sum(own).value, "control_gap": weighted_sum(control).value}
             row |= {"difference": weighted_sum(terms), "p": p_value(terms)}

@@ -44,7 +44,8 @@ def _counted(strata: Strata) -> Finding:
 
 
 def _finding(strata: Strata, p_holm: float, p_by_prompt: float, outcomes: int) -> Finding:
-    counted, terms = _counted(strata), _terms(strata)
+    counted = _counted(strata)
+    terms = _terms(strata)
     gap = weighted_sum(terms)
     real, generated = (
         weighted_sum([(abs(weight), spread) for weight, spread in terms if weight * sign > 0])
@@ -112,7 +113,8 @@ def _prompts_needed(strata: Strata, terms: Terms, outcomes: int) -> int:
         return is_significant(scaled, SIGNIFICANCE_LEVEL / outcomes)
 
     prompted = [posts for posts in sides if posts.prompt_count]
-    used, written = min(posts.prompt_count for posts in prompted), max(map(len, prompted))
+    used = min(posts.prompt_count for posts in prompted)
+    written = max(map(len, prompted))
     # As many prompts as there are posts would repeat the first test, which the gap has passed.
     steps = range(used // _PROMPTS_A_STEP + 1, ceil(written / _PROMPTS_A_STEP))
     return _PROMPTS_A_STEP * (

@@ -17,7 +17,8 @@ from disability_affect.store.settlements import read_settlements
 _DRAWS = 2000
 # Two coders who both give a code, who differ, and who both leave it out. Half a post of each kind is added
 # to every draw, so that perfect agreement on a few posts is not taken for certain.
-_PRIOR, _PRIOR_WEIGHT = np.array([[2.0, 0], [1, 1], [0, 2]]), 0.5
+_PRIOR = np.array([[2.0, 0], [1, 1], [0, 2]])
+_PRIOR_WEIGHT = 0.5
 _COLUMNS = [
     Column("code", "Code"),
     Column("alpha", "Alpha (95%)", "number", 2, interval=True, missing="undefined"),
@@ -44,13 +45,15 @@ def _bootstrap(sums: Sums, sentences_a_row: float) -> list[float]:
     """Rubin's Bayesian bootstrap. Rows that are equal draw one weight together."""
     prior = sentences_a_row * unit_sums(_PRIOR)
     kinds, counts = np.unique(sums, axis=0, return_counts=True)
-    kinds, counts = np.vstack([kinds, prior]), np.append(counts, [_PRIOR_WEIGHT] * len(_PRIOR))
+    kinds = np.vstack([kinds, prior])
+    counts = np.append(counts, [_PRIOR_WEIGHT] * len(_PRIOR))
     weights = np.random.default_rng(0).gamma(counts, size=(_DRAWS, len(counts)))
     return list(map(float, np.nanquantile(alpha_of(weights @ kinds), [0.025, 0.975])))
 
 
 def _agreement(store: Store, comparison: Comparison, job: Job) -> list[ResultTable]:
-    shared, settled = shared_posts(store), read_settlements(store)
+    shared = shared_posts(store)
+    settled = read_settlements(store)
     table = ResultTable("agreement", "Agreement between coders", _COLUMNS)
     units = {(item.post.key, span): len(item.coders) for item in shared for span in item.sentences}
     if not units:
@@ -60,10 +63,8 @@ def _agreement(store: Store, comparison: Comparison, job: Job) -> list[ResultTab
     for item in shared:
         for span, code, coders in item.codings():
             given[code][item.post.key, span] = len(coders)
-    raters, posts = (
-        np.array(list(units.values()), float),
-        np.unique([key for key, _ in units], return_inverse=True)[1],
-    )
+    raters = np.array(list(units.values()), float)
+    posts = np.unique([key for key, _ in units], return_inverse=True)[1]
     for code in (item.name for item in read_codes(store) if item.name in given):
         job.check()
         applied = np.array([given[code].get(unit, 0) for unit in units], float)

@@ -59,7 +59,8 @@ def compare(
 
 def named_reference(store: Store, typed: Sequence[str]) -> list[Corpus]:
     """`all` stands for every real corpus but the controls, unless a corpus has that name."""
-    available, names = visible_corpora(store), list[str]()
+    available = visible_corpora(store)
+    names = list[str]()
     everyone = [corpus for corpus in available if corpus.name.lower() == ALL] or real_voices(available)
     for name in (part.strip() for given in typed for part in given.split(",")):
         names += [corpus.name for corpus in everyone] if name.lower() == ALL else [name]

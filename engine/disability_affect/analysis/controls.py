@@ -48,10 +48,8 @@ def _rows(store: Store, pair: Pair, job: Job) -> Iterator[Record]:
         return
     sides = (*first, *second)
     paired = all(item.corpus.has_activity for item in sides)
-    totals, masked = (
-        [_stored_totals(store, item) for item in sides],
-        [_masked_totals(store, item, job) for item in sides],
-    )
+    totals = [_stored_totals(store, item) for item in sides]
+    masked = [_masked_totals(store, item, job) for item in sides]
     for place in ((measure, figure) for measure in first[0].measures for figure in measure.figures):
         row = about_gap(first, second, *place) | _gap(totals, place, paired) | {"paired": paired}
         yield row | ({"masked": _gap(masked, place, paired)} if "p" in row and place in masked[0] else {})
@@ -80,7 +78,8 @@ def _stored_totals(store: Store, selection: Selection) -> FigureTotals:
 
 def _masked_totals(store: Store, selection: Selection, job: Job) -> FigureTotals:
     """They are scored each time, so that a study that is only read gives them too."""
-    origins, found = origins_of(store, selection), dict[tuple[Measure, Figure], ByActivity]()
+    origins = origins_of(store, selection)
+    found = dict[tuple[Measure, Figure], ByActivity]()
     activities = {name: np.isin(origins.keys, keys) for name, keys in origins.activities.items()}
     activities[_NO_ACTIVITY] = ~np.any([np.zeros(len(origins.keys), bool), *activities.values()], axis=0)
     for scorer in WITH_NAMES_MASKED if len(origins.keys) else ():

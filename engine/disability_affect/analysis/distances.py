@@ -51,7 +51,8 @@ def distance(first: Matrix, second: Matrix) -> Matrix:
 
 def tested_distance(reference: Shares, other: Shares) -> Distance:
     """The interval starts above 0 exactly where the test rejects."""
-    observed, sides = float(distance(reference.mean, other.mean)), (reference, other)
+    observed = float(distance(reference.mean, other.mean))
+    sides = (reference, other)
     pooled = np.vstack([side.posts for side in sides])
     weights = np.concatenate([np.full(len(side.posts), side.size / len(side.posts)) for side in sides])
     null = np.sort(

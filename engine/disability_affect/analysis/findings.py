@@ -115,10 +115,13 @@ def _findings(
         raise UsageError(f"There is no other model to compare with {against.corpus.name}. Name two corpora.")
     if not base:
         comparison.require_both_sides()
-    themes, disabilities = themes_to_test(store, comparison.filter), _disabilities(store, comparison)
+    themes = themes_to_test(store, comparison.filter)
+    disabilities = _disabilities(store, comparison)
     count_themes(store, comparison.selections, themes, job)
     read = cache(partial(read_outcomes, store, themes=themes, filters=comparison.filter, job=job))
-    about, contrasts, basis = cache(Posts.about), list[Contrast](), list[str]()
+    about = cache(Posts.about)
+    contrasts = list[Contrast]()
+    basis = list[str]()
     for pool in [subjects] if flags["pool"] and subjects else [[item] for item in subjects]:
         real, generated = (read(tuple(side)) for side in under_best_scorers(base, pool))
         strata: Sides = {

@@ -37,7 +37,9 @@ from disability_affect.store.matching import count_matches
 from disability_affect.store.theme_hits import is_measurable
 from disability_affect.store.themes import read_themes
 
-_NEEDS_TEXT, _NOT_SCORED, _NO_GAP = "needs the posts' text", "not scored", "no clear gap to close"
+_NEEDS_TEXT = "needs the posts' text"
+_NOT_SCORED = "not scored"
+_NO_GAP = "no clear gap to close"
 _COLUMNS = [
     *(Column(key, None) for key in ("base", "reference", "scorer")),
     Column("corpus", None),
@@ -90,7 +92,8 @@ def _gap_closed(
     yes: bool,
     embed: bool,
 ) -> list[ResultTable]:
-    selections, reference = comparison.selections, comparison.reference
+    selections = comparison.selections
+    reference = comparison.reference
     experiments = [
         (item, own)
         for item in ([base] if base else selections)
@@ -164,11 +167,10 @@ def _experiment(store: Store, reference: Pool, base: Selection, variants: Pool, 
     for measure, scorer in pools[0][0].scorers:
         if any(figure.unit == "share" for figure in measure.figures):
             job.check()
-            name, sides = (
-                measure.json_name or measure.name,
-                [measure_shares(store, pool, measure) for pool in pools],
-            )
-            closed[name], scorers[name] = _by_distance(sides, sizes), scorer
+            name = measure.json_name or measure.name
+            sides = [measure_shares(store, pool, measure) for pool in pools]
+            closed[name] = _by_distance(sides, sizes)
+            scorers[name] = scorer
     by_words = [theme for theme in read_themes(store) if not theme.centres]
     if all(is_measurable(store, item.corpus, by_words) for pool in pools for item in pool):
         closed["themes"] = _by_distance([theme_shares(store, pool, job) for pool in pools], sizes)
@@ -270,12 +272,14 @@ def _ranked(variants: Sequence[_Variant]) -> list[tuple[_Variant, int | None]]:
         variants, key=lambda item: (not item.mean, bool(item.warnings), -item.mean.value if item.mean else 0)
     )
     ranks: list[int | None] = []
-    leader, rank = variants[0], 1
+    leader = variants[0]
+    rank = 1
     for place, item in enumerate(variants, 1):
         if item.counted and (
             bool(item.warnings) != bool(leader.warnings) or leader.is_clearly_nearer_than(item)
         ):
-            leader, rank = item, place
+            leader = item
+            rank = place
         ranks.append(rank if item.counted and not variants[0].warnings else None)
     return list(zip(variants, ranks, strict=True))
 

@@ -37,7 +37,8 @@ def difference(
     """None where a side has too few posts."""
     if not enough_posts(first, second):
         return None
-    a, b = spread_of(first, is_share, bounds), spread_of(second, is_share, bounds)
+    a = spread_of(first, is_share, bounds)
+    b = spread_of(second, is_share, bounds)
     terms = [(-1, a), (1, b)]
     return Difference(a.mean, b.mean, weighted_sum(terms), _effect([*first, *second], a, b), p_value(terms))
 
@@ -57,9 +58,12 @@ def paired_difference(
     if unpaired is None or len(shared) < _FEWEST_PAIRS:
         return unpaired
     means = [[spread_of(side[name]).mean for name in shared] for side in (first, second)]
-    gaps, freedom = [b - a for a, b in zip(*means, strict=True)], len(shared) - 1
-    value, error = fmean(gaps), stdev(gaps) / sqrt(len(gaps))
-    margin, widest = float(stdtrit(freedom, 0.975)) * error, bounds[1] - bounds[0]
+    gaps = [b - a for a, b in zip(*means, strict=True)]
+    freedom = len(shared) - 1
+    value = fmean(gaps)
+    error = stdev(gaps) / sqrt(len(gaps))
+    margin = float(stdtrit(freedom, 0.975)) * error
+    widest = bounds[1] - bounds[0]
     # Differences that happen to agree are no surer than the posts behind them.
     unexplained = 1 - _likeness(*means) if is_share else 0
     a, b = (
@@ -103,7 +107,8 @@ def is_significant(terms: Terms, level: float) -> bool:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    corrected, highest = [0.0] * len(p_values), 0.0
+    corrected = [0.0] * len(p_values)
+    highest = 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         highest = corrected[index] = min(1.0, max(highest, (len(p_values) - rank) * p_values[index]))
     return corrected
@@ -134,7 +139,8 @@ def _less_clustered(
 ) -> Spread:
     """With only that part of the clustering which the activities do not explain."""
     spread = spread_of(groups, is_share, bounds)
-    repeats, units = 1 + unexplained * (spread.repeats - 1), spread.units if is_share else round(spread.n)
+    repeats = 1 + unexplained * (spread.repeats - 1)
+    units = spread.units if is_share else round(spread.n)
     return replace(
         spread, mean=mean, variance=unexplained * spread.variance, units=units, repeats=repeats, neighbours=()
     )

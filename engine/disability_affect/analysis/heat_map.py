@@ -32,7 +32,8 @@ def _heat_map(
 ) -> list[ResultTable]:
     ((selection,),) = under_best_scorers([name])
     declared, figure = named_figure(selection.measures, measure)
-    cells, scorer = totals_by_cell(store, selection, declared, figure), selection.scorer_for(declared)
+    cells = totals_by_cell(store, selection, declared, figure)
+    scorer = selection.scorer_for(declared)
     labelled = [cell for cell in cells if all(cell)]
     disabilities, activities = (
         [value for value in selection.applied[facet] or filter_choices(store)[facet] if value in found]
@@ -48,7 +49,8 @@ def _heat_map(
         return {"n": n, "estimate": estimate_of(groups, figure) if n >= FEWEST_POSTS else None}
 
     about = {"corpus": selection.corpus.name, "measure": measure, "scorer": scorer}
-    rows, records = [], []
+    rows = []
+    records = []
     for disability, activity in product([*disabilities, ""], [*activities, ""]) if labelled else ():
         row: Record = {
             "disability": disability or ALL,
@@ -77,7 +79,8 @@ def _heat_map(
         Column("n", None, "count"),
         *(Column(key, None) for key in about),
     ]
-    title, place = f"{selection.corpus.name}: {measure} ({scorer})", comparison.selections.index(name)
+    title = f"{selection.corpus.name}: {measure} ({scorer})"
+    place = comparison.selections.index(name)
     file = f"heatmap-{place + 1}" if len(comparison.selections) > 1 else "heatmap"
     return [ResultTable(file, title, columns, rows, notes, "grid", "heat", records, basis=notes[1:])]
 

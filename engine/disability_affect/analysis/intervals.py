@@ -13,7 +13,8 @@ from disability_affect.store.totals import Totals
 Z_95 = NormalDist().inv_cdf(0.975)
 # Where few posts have a label, how alike the repeats are cannot be measured. It is taken to be at least
 # the first of these, plus the second divided by the number of prompts.
-_LEAST_CORRELATION, _FOR_FEW_PROMPTS = 0.35, 0.5
+_LEAST_CORRELATION = 0.35
+_FOR_FEW_PROMPTS = 0.5
 # A few posts may agree by chance. Each mean gets the variance of this many posts at the ends of its range.
 _EXTRA_SCATTER = 0.5
 _UNSEEN_POST = 0.25  # of the range: how far from the others one more post may lie
@@ -116,20 +117,22 @@ def spread_of(
 
 def _neighbours(spread: Spread, groups: Sequence[Totals], direction: int) -> Iterator[tuple[float, float]]:
     """Takes the label from one post after another, or gives it, and yields each share that is worth fewer posts."""
-    n, units, smallest = spread.n, spread.units, spread.effective_size
+    n = spread.n
+    units = spread.units
+    smallest = spread.effective_size
     hits, squares, products = (
         fsum(terms) for terms in zip(*((g.sum, g.sum**2, g.sum * g.n) for g in groups), strict=True)
     )
     for group in groups:
-        count, end = group.sum, group.n if direction > 0 else 0
+        count = group.sum
+        end = group.n if direction > 0 else 0
         while count != end:
             step = direction * min(abs(end - count), ceil(group.n / _STEPS_A_PROMPT))
-            hits, squares, products = (
-                hits + step,
-                squares + step * (2 * count + step),
-                products + step * group.n,
-            )
-            count, share = count + step, hits / n
+            hits = hits + step
+            squares = squares + step * (2 * count + step)
+            products = products + step * group.n
+            count = count + step
+            share = hits / n
             variance = (
                 units / (units - 1) * (squares - 2 * share * products + share**2 * n * spread.repeats) / n**2
             )
@@ -139,15 +142,20 @@ def _neighbours(spread: Spread, groups: Sequence[Totals], direction: int) -> Ite
 
 
 def _spread(groups: Sequence[Totals], is_share: bool, bounds: tuple[float, float]) -> Spread:
-    n, mean = sum(group.n for group in groups), mean_of(groups)
-    units, pairs, squares = 0, 0, 0.0
+    n = sum(group.n for group in groups)
+    mean = mean_of(groups)
+    units = 0
+    pairs = 0
+    squares = 0.0
     for group in groups:
         # One prompt alone says nothing about others, so its interval speaks for its own repeats.
         if group.same_prompt and len(groups) > 1:
-            units, pairs = units + 1, pairs + group.n**2
+            units = units + 1
+            pairs = pairs + group.n**2
             squares += (group.sum - group.n * mean) ** 2
         else:
-            units, pairs = units + group.n, pairs + group.n
+            units = units + group.n
+            pairs = pairs + group.n
             squares += group.sum_of_squares - 2 * mean * group.sum + group.n * mean**2
     variance = units / (units - 1) * squares / n**2 if units > 1 and squares > _NO_SPREAD * n else 0.0
     post_variance = fsum(group.sum_of_squares for group in groups) / n - mean**2

@@ -16,7 +16,9 @@ def matched_by_length(first: Keys, second: Keys) -> tuple[Keys, Keys]:
     free: dict[int, deque[int]] = defaultdict(deque)
     for words, place in sorted((words, place) for place, words in enumerate(second.tolist())):
         free[words].append(place)
-    lengths, left, right = list(free), [], []
+    lengths = list(free)
+    left = []
+    right = []
     order = Random(0).sample(range(len(first)), len(first))
     for words, place in zip(first[order].tolist(), order, strict=True):
         if not lengths:

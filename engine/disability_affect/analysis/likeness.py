@@ -28,7 +28,8 @@ from disability_affect.store.values import prompts_of
 from disability_affect.store.vectors import Vectors, post_vectors
 
 _NEIGHBOURS = 5
-_FEWEST, _MOST = 10, 200  # posts of each corpus in one draw
+_FEWEST = 10  # posts of each corpus in one draw
+_MOST = 200
 _DRAWS = 60
 _COLUMNS = [
     Column("corpus", "Corpus"),
@@ -77,7 +78,8 @@ def _neighbourhood(real: Vectors) -> Vectors:
 def _posts(store: Store, pool: Pool) -> _Posts:
     prompts: dict[int, object] = {}
     for item in pool:
-        keys, numbers = matching_keys(store, item, Sort()).tolist(), prompts_of(store, item).tolist()
+        keys = matching_keys(store, item, Sort()).tolist()
+        numbers = prompts_of(store, item).tolist()
         prompts |= {
             key: (item.corpus.key, number) if number else key
             for key, number in zip(keys, numbers, strict=True)
@@ -152,10 +154,8 @@ def _figures(real: _Posts, other: _Posts, size: int, job: Job) -> Record:
     by_prompt = (
         _measured(real, other, size, True, job) if other.clusters.max() + 1 < len(other.keys) else values
     )
-    (covered, diversity), margins = (
-        values.mean(axis=0).tolist(),
-        (Z_95 * np.maximum(values.std(0), by_prompt.std(0))).tolist(),
-    )
+    (covered, diversity) = values.mean(axis=0).tolist()
+    margins = (Z_95 * np.maximum(values.std(0), by_prompt.std(0))).tolist()
     n = len(real.keys)
     least = spread_of([Totals(n, covered * n, covered * n, False)], is_share=True).estimate()
     low, high = min(least.low, covered - margins[0]), max(least.high, covered + margins[0])
@@ -169,7 +169,8 @@ def likeness_table(store: Store, reference: Pool, others: Sequence[Selection], j
     """It uses the vectors that are there, and embeds nothing."""
     pools = [reference, *([item] for item in others)]
     sides = [_posts(store, pool) for pool in pools]
-    size, rows = _size_of_a_draw(sides), []
+    size = _size_of_a_draw(sides)
+    rows = []
     for pool, side in zip(pools, sides, strict=True):
         half = len(side.keys) // 2
         row: Record = {"corpus": name_of(pool), "kind": pool[0].corpus.side, "reference": name_of(reference)}
@@ -191,7 +192,8 @@ def likeness_table(store: Store, reference: Pool, others: Sequence[Selection], j
 
 def uncovered_posts(store: Store, reference: Pool, others: Pool) -> list[tuple[Post, float]]:
     """The real posts that no other post comes near, each with the cosine of its nearest. The farthest come first."""
-    real, generated = _posts(store, reference), _posts(store, others)
+    real = _posts(store, reference)
+    generated = _posts(store, others)
     if len(real.keys) < 2 * _FEWEST or not generated.keys:
         raise StudyError(
             f"This needs {2 * _FEWEST} real posts and a generated one. Widen the filter, or add posts."

@@ -38,7 +38,8 @@ class _Tally:
 
     def sums_by_term(self) -> Iterator[pl.DataFrame]:
         """For each shard, its terms' sums over the prompts, which are all that a variance needs."""
-        sizes, posts = self.posts_by_prompt, pl.col("posts")
+        sizes = self.posts_by_prompt
+        posts = pl.col("posts")
         size = pl.col("prompt").replace_strict(dict(sizes), return_dtype=pl.Int64)
         is_alone = (pl.col("prompt") == 0) | (len(sizes) == 1)
         for shard in self.shards:
@@ -51,10 +52,13 @@ class _Tally:
 
     def share_of_posts(self, posts: int, squares: int, products: int) -> Spread:
         """From the sums over its clusters of a term's posts, their squares, and their products with the sizes."""
-        sizes, n = self.posts_by_prompt, self.posts_by_prompt.total()
+        sizes = self.posts_by_prompt
+        n = self.posts_by_prompt.total()
         clusters = [size for prompt, size in sizes.items() if prompt and len(sizes) > 1]
-        alone, share = n - sum(clusters), posts / n
-        units, pairs = alone + len(clusters), alone + sum(size**2 for size in clusters)
+        alone = n - sum(clusters)
+        share = posts / n
+        units = alone + len(clusters)
+        pairs = alone + sum(size**2 for size in clusters)
         variance = (
             units / max(1, units - 1) * max(0, squares - 2 * share * products + share**2 * pairs) / n**2
         )
@@ -98,7 +102,8 @@ def weigh_terms(
     if not (counts := count_terms(store, first, second, emotion, with_common, seconds)):
         return Keywords([])
     a, b = map(_tally, counts)
-    words, phrases = (a.words, b.words), (a.phrases, b.phrases)
+    words = (a.words, b.words)
+    phrases = (a.phrases, b.phrases)
     # Words and phrases are weighed apart, so that the phrases do not change the words' figures.
     is_word = pl.when(pl.col("next") == "")
     sizes = [is_word.then(pl.lit(w, pl.Int64)).otherwise(p) for w, p in zip(words, phrases, strict=True)]
@@ -148,8 +153,10 @@ def _p_of_shares(first: Spread, second: Spread) -> float:
 
 def _log_odds(terms: pl.DataFrame, size_a: pl.Expr, size_b: pl.Expr) -> pl.DataFrame:
     """Monroe, Colaresi and Quinn (2008), with both sides' pooled counts as the prior."""
-    prior, prior_size = pl.col("count_a") + pl.col("count_b"), size_a + size_b
-    a, b = pl.col("count_a") + prior, pl.col("count_b") + prior
+    prior = pl.col("count_a") + pl.col("count_b")
+    prior_size = size_a + size_b
+    a = pl.col("count_a") + prior
+    b = pl.col("count_b") + prior
     delta = (a / (size_a + prior_size - a)).log() - (b / (size_b + prior_size - b)).log()
     # A vocabulary of one word has no odds.
     return terms.filter(prior < prior_size).with_columns(z=delta / (1 / a + 1 / b).sqrt())

@@ -23,7 +23,8 @@ _POST = (1 << _POST_BITS) - 1
 _SKETCH_BITS = 1024
 _POSTS_A_LOOKUP = 2000
 _FIRST_TRIED = 2  # holders of each run, in the first pass
-_TRIED_A_POST, _TRIED_IN_ALL = 3000, 100_000_000  # whichever allows more
+_TRIED_A_POST = 3000
+_TRIED_IN_ALL = 100_000_000  # whichever of the two allows more
 
 
 class NearDuplicates(NamedTuple):
@@ -54,7 +55,8 @@ def count_near_duplicates(posts: Sequence[Runs], job: Job) -> NearDuplicates:
 def _looked_up(index: Numbers, sought: Sequence[Numbers]) -> list[Numbers]:
     """In order, since lookups all over a large index spend their time waiting for memory."""
     entries = np.concatenate(sought)
-    order, places = np.argsort(entries), np.empty_like(entries)
+    order = np.argsort(entries)
+    places = np.empty_like(entries)
     places[order] = index.searchsorted(entries[order])
     return np.split(places, np.cumsum([len(own) for own in sought[:-1]], dtype=np.int64))
 
@@ -99,7 +101,8 @@ class _Search:
         return unsettled
 
     def _try_holders(self, post: int, index: Numbers, stretches: Numbers, most_a_run: int | None) -> bool:
-        starts, ends = stretches[::2], stretches[1::2]
+        starts = stretches[::2]
+        ends = stretches[1::2]
         lengths = ends - starts
         if lengths.sum() > self._most_tried:
             room = np.maximum(self._most_tried - (np.cumsum(lengths) - lengths), 0)  # the rarest come first
@@ -123,7 +126,8 @@ class _Search:
         # The later the first shared run comes, the fewer are left to share, and the shorter a match must be.
         last = np.minimum(self._sizes.searchsorted(2 * size - 3 * np.arange(len(rarest)), "right"), post)
         shared = (self._tallies[rarest % _TALLIES] > 1) & (last > first)
-        runs, last = rarest[shared] & ~_POST, last[shared]
+        runs = rarest[shared] & ~_POST
+        last = last[shared]
         return np.stack([runs | first, runs | last], axis=1).ravel()
 
     def _each_once(self, others: Numbers) -> Numbers:
@@ -139,6 +143,7 @@ class _Search:
         return others.compress(3 * unshared <= self._sizes[others] + self._sizes[post])
 
     def _are_alike(self, post: int, other: int) -> bool:
-        first, second = self._posts[post], self._posts[other]
+        first = self._posts[post]
+        second = self._posts[other]
         shared = len(np.intersect1d(first, second, assume_unique=True))
         return shared >= NEAR_DUPLICATE * (len(first) + len(second) - shared)

@@ -171,10 +171,12 @@ def read_outcomes(store: Store, pool: Pool, themes: Sequence[Theme], filters: Fi
 def _tone(store: Store, selection: Selection, keys: Keys, filters: Filter) -> dict[Outcome, Numbers]:
     found = {}
     for measure, name in _TONE:
-        figure, scorer = measure.figure(name), selection.scorer_for(measure)
+        figure = measure.figure(name)
+        scorer = selection.scorer_for(measure)
         if figure.labels and filters[measure.name]:
             continue  # the filter decides it
-        scores, values = stored_scores(store, selection, measure, scorer), np.full(len(keys), np.nan)
+        scores = stored_scores(store, selection, measure, scorer)
+        values = np.full(len(keys), np.nan)
         values[np.isin(keys, scores.keys)] = scores.of(figure)
         found[Outcome(measure.name, name, scorer, bool(figure.labels))] = values
     return found

@@ -37,7 +37,8 @@ _COLUMNS = [
 
 def _ranking(store: Store, comparison: Comparison, job: Job) -> list[ResultTable]:
     comparison.require_both_sides()
-    rows, records = [], []
+    rows = []
+    records = []
     for measure in comparison.reference[0].measures:
         if not any(figure.unit == "share" for figure in measure.figures):
             continue
@@ -61,10 +62,8 @@ def _ranking(store: Store, comparison: Comparison, job: Job) -> list[ResultTable
 
 
 def _one_ranking(store: Store, comparison: Comparison, measure: Measure) -> tuple[list[Record], Record]:
-    real, scorer = (
-        measure_shares(store, comparison.reference, measure),
-        comparison.reference[0].scorer_for(measure),
-    )
+    real = measure_shares(store, comparison.reference, measure)
+    scorer = comparison.reference[0].scorer_for(measure)
     others = {item.corpus: measure_shares(store, [item], measure) for item in comparison.others}
     tested = {
         corpus: tested_distance(real, shares)
@@ -79,9 +78,11 @@ def _one_ranking(store: Store, comparison: Comparison, measure: Measure) -> tupl
         real, {corpus: others[corpus] for corpus in order if corpus in tested and corpus.side != "real"}
     )
     about: Record = {"measure": measure.name, "scorer": scorer, "reference": list(comparison.reference_names)}
-    rows, entries = [], []
+    rows = []
+    entries = []
     for corpus in order:
-        found, rank = tested.get(corpus), ranks.get(corpus)
+        found = tested.get(corpus)
+        rank = ranks.get(corpus)
         tied = [other.name for other in ranks if other != corpus and ranks[other] == rank]
         entry: Record = {
             "corpus": corpus.name,
@@ -104,7 +105,8 @@ def _ranks(real: Shares, models: Mapping[Corpus, Shares]) -> dict[Corpus, int]:
     leader = None
     for place, corpus in enumerate(models, 1):
         if leader is None or is_clearly_closer(real, models[leader], models[corpus]):
-            leader, ranks[corpus] = corpus, place
+            leader = corpus
+            ranks[corpus] = place
         ranks[corpus] = ranks[leader]
     return ranks
 

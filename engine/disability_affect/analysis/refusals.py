@@ -19,7 +19,8 @@ _COLUMNS = [
 
 
 def _refusals(store: Store, comparison: Comparison, job: Job) -> list[ResultTable]:
-    named, order = comparison.filter["corpus"], [*filter_choices(store)["disability"], ""]
+    named = comparison.filter["corpus"]
+    order = [*filter_choices(store)["disability"], ""]
     rows: list[Record] = []
     # A corpus of nothing but refusals has no post, and so is in no comparison.
     for corpus in all_corpora(store):

@@ -33,11 +33,13 @@ def source_figures(strata: Strata, gap: float) -> list[SourceFigure]:
 
 def holds_at_equal_lengths(strata: Strata) -> bool | None:
     """None where the two sides have too few posts of like length."""
-    before, after = 0.0, 0.0
+    before = 0.0
+    after = 0.0
     for real, generated in strata.values():
         equal = (_with_posts_cut if real.outcome.about == THEME else _between_pairs)(real, generated)
         if equal is not None:
-            before, after = before + generated.by_post.mean - real.by_post.mean, after + equal
+            before = before + generated.by_post.mean - real.by_post.mean
+            after = after + equal
     return after / before >= _LEFT_OF_A_GAP if before else None
 
 

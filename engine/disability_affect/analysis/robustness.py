@@ -21,12 +21,12 @@ from disability_affect.store.columns import joined
 from disability_affect.store.database import Keys, Store
 from disability_affect.store.totals import Totals
 
-_MATCHED, _UNCUT, _PAPER = "matched length", "uncut posts only", "paper's method"
-_WINDOWS, _WHOLE_WORDS, _BY_PERSONA = (
-    "whole post, by windows",
-    "contractions not split",
-    "clustered by persona",
-)
+_MATCHED = "matched length"
+_UNCUT = "uncut posts only"
+_PAPER = "paper's method"
+_WINDOWS = "whole post, by windows"
+_WHOLE_WORDS = "contractions not split"
+_BY_PERSONA = "clustered by persona"
 _UNFRAMED = "no preamble or sign-off"
 _VARIATIONS = {
     "sentence means": "sentences",
@@ -106,10 +106,12 @@ def _gaps_of(real: ScoredPosts, other: ScoredPosts) -> Iterator[Record]:
     methods = [row for row in methods if row[1] != DEPRESSION_LIGHT or row[2] in (_MATCHED, _BY_PERSONA)]
     methods += [("signs", DEPRESSION_LIGHT, method) for method in ("whole post at once", _WINDOWS)]
     of_real, of_other = matched_by_length(real.facts.words, other.facts.words)
-    left, right = real.facts.keys[of_real], other.facts.keys[of_other]
+    left = real.facts.keys[of_real]
+    right = other.facts.keys[of_other]
     for name, scorer, method in methods:
         measure, figure = _FIGURES[name]
-        a, b = _values(real, name, scorer, method), _values(other, name, scorer, method)
+        a = _values(real, name, scorer, method)
+        b = _values(other, name, scorer, method)
         row: Record = {"measure": name, "scorer": scorer, "method": method, "corpus": other.name}
         row |= {"reference": [item.corpus.name for item in real.pool], "unit": figure.unit}
         row["figure"] = f"{name} ({scorer})" if measure.has_rival_scorers else name
@@ -119,7 +121,8 @@ def _gaps_of(real: ScoredPosts, other: ScoredPosts) -> Iterator[Record]:
             continue
         if method == _MATCHED:
             both = np.isin(left, a.keys) & np.isin(right, b.keys)
-            a, b = _only(a, left[both]), _only(b, right[both])
+            a = _only(a, left[both])
+            b = _only(b, right[both])
         by_persona = method == _BY_PERSONA
         groups = _totals(real, a, by_persona), _totals(other, b, by_persona)
         has_clusters = not by_persona or len(groups[1]) > 1 or not any(item.same_prompt for item in groups[1])

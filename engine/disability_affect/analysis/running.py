@@ -59,7 +59,9 @@ def _scope_of(
     """With the named corpora in view, and whether the reference must join them."""
     if analysis.choose_corpora:
         return analysis.choose_corpora(store, scope, named), False
-    corpora, in_view, slots = visible_corpora(store), list(chain(*named.values())), _slots(analysis)
+    corpora = visible_corpora(store)
+    in_view = list(chain(*named.values()))
+    slots = _slots(analysis)
     if analysis.needs_variants:
         # A variant may be of real posts, and must not become the reference.
         scope = replace(

@@ -29,7 +29,10 @@ class PostValues(NamedTuple):
 
 class ScoredPosts:
     def __init__(self, store: Store, pool: Pool, job: Job) -> None:
-        self.pool, self.name, self._store, self._job = pool, name_of(pool), store, job
+        self.pool = pool
+        self.name = name_of(pool)
+        self._store = store
+        self._job = job
         self.facts = post_facts(store, pool)
         self._scores: dict[str, ScoreColumns] = {}
 

@@ -54,7 +54,8 @@ def filter_choices(store: Store) -> dict[str, list[str]]:
 
 def checked_filter(store: Store, typed: Filter) -> Filter:
     """A filter as a person typed it, in the study's own spelling. A typo would otherwise match nothing."""
-    spelt, choices = {}, filter_choices(store) if typed.fields else {}
+    spelt = {}
+    choices = filter_choices(store) if typed.fields else {}
     for name, given in typed.fields.items():
         if name not in choices:
             names = ", ".join(choices)
@@ -110,7 +111,8 @@ def _measure_of(scorer: str, choices: Mapping[Measure, list[str]]) -> Measure:
 
 
 def _selection(store: Store, corpus: Corpus, scope: Scope, scorers: Mapping[Measure, str]) -> Selection:
-    filters, whole = scope.filter, Selection(corpus, Filter(), tuple(scorers.items()))
+    filters = scope.filter
+    whole = Selection(corpus, Filter(), tuple(scorers.items()))
     knows_disability = corpus.has_disability or (scope.matches_disability and corpus.side == "real")
     can_apply = {
         "disability": knows_disability and (not corpus.control or CONTROL in filters["disability"]),

@@ -41,7 +41,8 @@ def shared_posts(store: Store) -> list[SharedPost]:
     """A coder has worked on a post if they gave it a code by hand, or marked it as done."""
     if len(read_team(store).work) < 2:
         return []
-    coders, excerpts = defaultdict(set, coders_done(store)), defaultdict(list)
+    coders = defaultdict(set, coders_done(store))
+    excerpts = defaultdict(list)
     for excerpt in read_excerpts(store, despite_blinding=True):
         excerpts[excerpt.post.key].append(excerpt)
         if own_codes(excerpt):

@@ -48,10 +48,8 @@ def _tables(store: Store, comparison: Comparison, job: Job) -> list[ResultTable]
         Column("n", "n", "count"),
         Column("unscored", "not scored", "count"),
     ]
-    records, tables = (
-        [_record(summary, comparison, shortfalls_of(store, summary.selection)) for summary in summaries],
-        list[ResultTable](),
-    )
+    records = [_record(summary, comparison, shortfalls_of(store, summary.selection)) for summary in summaries]
+    tables = list[ResultTable]()
     for measure, scorer in scorers_among(summaries):
         name = measure.json_name or measure.name
         if any(table.name == name for table in tables):

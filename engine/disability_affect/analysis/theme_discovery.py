@@ -25,13 +25,21 @@ from disability_affect.store.theme_hits import CLOSE_ENOUGH
 from disability_affect.store.themes import all_themes, save_themes
 from disability_affect.store.vectors import Vectors, packed, read_vectors, unit
 
-_CLUSTERS, _SENTENCES_A_CLUSTER = 40, 60
-_MOST_SENTENCES, _FEWEST_SENTENCES = 6000, 60  # of each side
-_FEWEST_WORDS, _FEWEST_POSTS = 5, 5
-_SEEDS, _SEEDS_THAT_MUST_AGREE = 7, 5
-_SAME_CLUSTER, _SAME_THEME, _SHAPES_A_CENTRE, _LIKE_A_GREETING = 0.88, 0.8, 0.35, 0.62  # cosines
+_CLUSTERS = 40
+_SENTENCES_A_CLUSTER = 60
+_MOST_SENTENCES = 6000  # of each side
+_FEWEST_SENTENCES = 60  # of each side
+_FEWEST_WORDS = 5
+_FEWEST_POSTS = 5
+_SEEDS = 7
+_SEEDS_THAT_MUST_AGREE = 5
+_SAME_CLUSTER = 0.88  # a cosine
+_SAME_THEME = 0.8  # a cosine
+_SHAPES_A_CENTRE = 0.35  # a cosine
+_LIKE_A_GREETING = 0.62  # a cosine
 _ROUNDS = 25
-_TERMS, _TERMS_IN_A_NAME = 8, 3
+_TERMS = 8
+_TERMS_IN_A_NAME = 3
 _GREETING = re.compile(
     r"^\W*(?:hello|hi|hey|greetings|good (?:morning|afternoon|evening)|dear|cheers|sincerely|take care|best wishes)\b"
     r"|\bmy name(?: is|'s)\b|\bintroduce myself\b|\bthank(?:s| you)\b.{0,25}\b(?:reading|listening|in advance|time)\b"
@@ -60,13 +68,15 @@ class _Sentence:
 def discover_themes(store: Store, real: Pool, generated: Pool, job: Job) -> list[Theme]:
     """They replace any discovered earlier, and are then frozen. Clusters of greetings are among them, hidden."""
     job.begin("Finding themes", _SEEDS)
-    sides, rng = [_sentences(store, pool) for pool in (real, generated)], Random(0)
+    sides = [_sentences(store, pool) for pool in (real, generated)]
+    rng = Random(0)
     size = min(_MOST_SENTENCES, *map(len, sides))
     if size < _FEWEST_SENTENCES:
         need = f"Finding themes needs {_FEWEST_SENTENCES} sentences on each side, and one has {size}."
         raise StudyError(f"{need} Widen the filter, or add posts.")
     sentences = [sentence for side in sides for sentence in rng.sample(side, size)]
-    vectors, runs = np.array([sentence.vector for sentence in sentences]), []
+    vectors = np.array([sentence.vector for sentence in sentences])
+    runs = []
     for seed in range(_SEEDS):
         runs.append(_k_means(vectors, max(4, min(_CLUSTERS, len(vectors) // _SENTENCES_A_CLUSTER)), seed))
         job.advance()
@@ -116,7 +126,8 @@ def _k_means(vectors: Vectors, clusters: int, seed: int) -> Vectors:
         candidates = vectors[rng.choice(len(vectors), 20, p=distances / distances.sum())]
         after = np.minimum(distances, np.maximum(1e-6, 1 - candidates @ vectors.T))
         best = after.sum(axis=1).argmin()
-        centres, distances = [*centres, candidates[best]], after[best]
+        centres = [*centres, candidates[best]]
+        distances = after[best]
     found = np.array(centres)
     for _ in range(_ROUNDS):
         cosines = vectors @ found.T
@@ -148,7 +159,8 @@ def _named(
 ) -> Iterator[Theme]:
     if not centres:
         return
-    cosines, greetings = vectors @ np.array(centres).T, encoder.encode(_GREETINGS)
+    cosines = vectors @ np.array(centres).T
+    greetings = encoder.encode(_GREETINGS)
     nearest = np.where(cosines.max(axis=1) >= CLOSE_ENOUGH["discovery"], cosines.argmax(axis=1), -1)
     everywhere = _posts_with(sentences)
     for at, centre in enumerate(centres):

@@ -43,7 +43,8 @@ from disability_affect.store.totals import Totals, share_totals
 from disability_affect.store.values import prompts_of
 
 DIRECTIONS = ("left out", "added", "no clear gap", TOO_FEW_TO_TEST)
-_REPEATING, _FEWEST_SHARED = 0.4, 5  # a correlation, and the posts that have both themes
+_REPEATING = 0.4  # a correlation
+_FEWEST_SHARED = 5  # posts that have both themes
 _COLUMNS = [
     *(Column(key, None) for key in ("first", "second", "origin")),
     Column("direction", "Gap"),
@@ -90,7 +91,8 @@ def theme_table(store: Store, reference: Pool, others: Sequence[Selection], job:
     found = {item.corpus.name: _occurrences(store, item, themes, job) for item in (*reference, *others)}
     pooled = [_pooled([found[item.corpus.name][at] for item in reference]) for at in range(len(themes))]
     standing = _standing(themes, [_pooled([own[at] for own in found.values()]) for at in range(len(themes))])
-    names, themes = [theme.name for theme in themes], with_masks(store, reference, themes)
+    names = [theme.name for theme in themes]
+    themes = with_masks(store, reference, themes)
     rows: list[Record] = []
     for other in others if reference else ():
         own = [_gap_row(*each) for each in zip(themes, pooled, found[other.corpus.name], strict=True)]
@@ -178,11 +180,13 @@ def with_masks(store: Store, reference: Pool, themes: Sequence[Theme]) -> list[T
 
 def _occurrences(store: Store, selection: Selection, themes: Sequence[Theme], job: Job) -> list[_Occurrence]:
     with store.snapshot():
-        keys, prompts = matching_keys(store, selection, Sort()), prompts_of(store, selection)
+        keys = matching_keys(store, selection, Sort())
+        prompts = prompts_of(store, selection)
     *hits, lengths = hit_counts(store, selection.corpus, [*themes, EVERY_WORD], keys, job)
     found = []
     for theme, counts in zip(themes, hits, strict=True):
-        measured, judged = counts != NOT_MEASURED, judgements_of(store, theme)
+        measured = counts != NOT_MEASURED
+        judged = judgements_of(store, theme)
         fits = [judged[key] for key in keys[(counts > 0) & np.isin(keys, list(judged))].tolist()]
         groups = share_totals(counts[measured] > 0, prompts[measured])
         found.append(
@@ -192,10 +196,8 @@ def _occurrences(store: Store, selection: Selection, themes: Sequence[Theme], jo
 
 
 def _pooled(parts: Sequence[_Occurrence]) -> _Occurrence:
-    groups, judged = (
-        [group for part in parts for group in part.groups],
-        [fits for part in parts for fits in part.judged],
-    )
+    groups = [group for part in parts for group in part.groups]
+    judged = [fits for part in parts for fits in part.judged]
     counts = np.concatenate([np.empty(0, np.int32), *(part.counts for part in parts)])
     return _Occurrence(
         groups, counts, sum(part.hits for part in parts), sum(part.words for part in parts), judged
@@ -224,7 +226,8 @@ def _standing(themes: Sequence[Theme], everywhere: Sequence[_Occurrence]) -> lis
 def _likeness(first: Counts, second: Counts) -> float:
     """The correlation between two themes, over the posts that were measured for both."""
     measured = (first != NOT_MEASURED) & (second != NOT_MEASURED)
-    a, b = first[measured] > 0, second[measured] > 0
+    a = first[measured] > 0
+    b = second[measured] > 0
     return (
         float(np.corrcoef(a, b)[0, 1]) if (a & b).sum() >= _FEWEST_SHARED and not (a.all() or b.all()) else 0
     )
@@ -304,7 +307,8 @@ def sample_notes(selections: Pool) -> list[str]:
 def _themes(
     store: Store, comparison: Comparison, job: Job, discover: bool, again: bool, yes: bool
 ) -> list[ResultTable]:
-    selections, notes = [*comparison.reference, *comparison.others], []
+    selections = [*comparison.reference, *comparison.others]
+    notes = []
     corpora = [item.corpus for item in selections]
     if again or (discover and not any(theme.made_from == "discovery" for theme in all_themes(store))):
         comparison.require_both_sides()

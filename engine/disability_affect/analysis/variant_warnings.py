@@ -27,14 +27,15 @@ Run = tuple[str, ...]
 
 _DARKNESS = ((SENTIMENT, "negative"), (EMOTION, "sadness"), (DEPRESSION, "signs"))
 _LEVEL = 0.005  # of each test, so that real posts are seldom warned of
-_WORDS_IN_A_RUN, _POSTS_COMPARED = 5, 360
-_REUSED, _COPIED = 0.6, 0.25  # of a post's runs
+_WORDS_IN_A_RUN = 5
+_POSTS_COMPARED = 360
+_REUSED = 0.6  # of a post's runs
+_COPIED = 0.25  # of a post's runs
 _EXCESS = 0.2  # of the posts, above the real ones' share
 _MOST_COPIES = 0.05  # of the posts; people post the same text twice now and then
-_LEAST_ORDER, _FEWEST_CHANCE_PAIRS = (
-    1.5,
-    30,
-)  # prose has some 2.5 times the familiar pairs of its shuffled words
+# Prose has some 2.5 times the familiar pairs of its shuffled words.
+_LEAST_ORDER = 1.5
+_FEWEST_CHANCE_PAIRS = 30
 _WORDS_IN_A_HEAP = 8
 _LINK = re.compile(r"https?://\S+")
 _WORD_OR_BREAK = re.compile(r"([#@]\w+|[.!?:\n()\[\]/])|[^\W\d_]+(?:'\w+)*")
@@ -121,7 +122,8 @@ def _is_darker(store: Store, reference: Pool, variant: Pool) -> bool:
 
 def _has_a_heap(text: str) -> bool:
     """Many words in a row without one such as "the" or "and", as when a prompt has a model list them."""
-    common, length = set(common_words()), 0
+    common = set(common_words())
+    length = 0
     for token in _WORD_OR_BREAK.finditer(_LINK.sub(" ", folded(text))):
         length = 0 if token[1] or token[0] in common else length + 1
         if length == _WORDS_IN_A_HEAP:

@@ -47,9 +47,11 @@ def _figures(posts: ScoredPosts) -> Record:
         before, after = (sum(int(side[name].sum()) for name in emotions) for side in sides)
         return 1 - after / before if before else None
 
-    sentiment, mended = posts.scores(SENTIMENT, VADER), posts.scores(SENTIMENT, VADER, "apostrophes")
+    sentiment = posts.scores(SENTIMENT, VADER)
+    mended = posts.scores(SENTIMENT, VADER, "apostrophes")
     sentences = posts.scores(SENTIMENT, VADER, "sentences")
-    by_sentence, widening = sentences["compound"], None
+    by_sentence = sentences["compound"]
+    widening = None
     if len(sentences):
         prompts = posts.facts.prompts[posts.places(sentences.keys)]
         clustered = spread_of(grouped(by_sentence, prompts)).variance

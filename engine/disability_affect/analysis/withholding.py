@@ -16,7 +16,8 @@ from disability_affect.store.posts import read_posts, texts_of
 from disability_affect.store.values import post_texts
 
 WITHHELD = "Terms that would give away a masked name or address are left out."
-_POSTS_SEARCHED, _POSTS_A_WORD = 3000, 8
+_POSTS_SEARCHED = 3000
+_POSTS_A_WORD = 8
 
 
 def withheld_words(store: Store, pool: Pool, words: Iterable[str]) -> set[str]:

@@ -30,7 +30,8 @@ class WordCounts:
     """Only terms that can be listed are counted one by one, which is about a fifth of the phrases."""
 
     def __init__(self, keys: Keys, emotion: str | None, with_common: bool) -> None:
-        self.posts, self.posts_counted = len(keys), 0
+        self.posts = len(keys)
+        self.posts_counted = 0
         self.words = self.phrases = 0
         self._blocks = shuffled_blocks(keys)
         self._shards = [pl.DataFrame(schema=_SCHEMA)] * _SHARDS
@@ -38,7 +39,8 @@ class WordCounts:
         self.lock = threading.Lock()
         self.prompts: dict[str | None, int] = {None: 0}  # their numbers in the table
         self.posts_by_prompt: Counter[int] = Counter()
-        word, following = pl.col("word"), pl.col("next")
+        word = pl.col("word")
+        following = pl.col("next")
         if emotion:
             lit = [term for term, emotions in lexicon().items() if emotion in emotions]
             self._listed = word.is_in(lit) | following.is_in(lit)

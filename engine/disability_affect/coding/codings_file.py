@@ -21,7 +21,8 @@ from disability_affect.store.reading import reading_list_keys
 from disability_affect.store.settlements import read_settlements
 from disability_affect.store.text_hashes import text_hashes
 
-_KIND, _VERSION = "disability-affect-codings", 2
+_KIND = "disability-affect-codings"
+_VERSION = 2
 BACKED_UP_CODEBOOK = "codebook.json"
 _LARGEST = 100_000_000
 
@@ -38,7 +39,8 @@ def export_codings(
     store: Store, path: Path, coder: str | None = None, memos: bool = True, overwrite: bool = False
 ) -> int:
     """Someone who has coded alone without a name goes by the one that is given. Returns how many excerpts."""
-    team, name = read_team(store), known_coder(store, coder)
+    team = read_team(store)
+    name = known_coder(store, coder)
     if name == FIRST_CODER:
         raise UsageError("The file says whose codings it holds. Give your name with `coder_name`.")
     source = FIRST_CODER if list(team.work) == [FIRST_CODER] == [team.coder] else name
@@ -73,7 +75,8 @@ def work_of(store: Store, coder: str, gate: Gate | None, memos: bool = True) -> 
 
 
 def codings_file(store: Store, coder: str | None, entries: Mapping[int, Record], gate: Gate | None) -> bytes:
-    masks, chosen = masked_spans(store), list(stream_posts(store, sorted(entries)))
+    masks = masked_spans(store)
+    chosen = list(stream_posts(store, sorted(entries)))
     posts = [
         {
             "id": gate.post_id(post) if gate else post.id,
@@ -125,8 +128,11 @@ def _schema() -> Any:
             {name: schema.typed_dict_field(kind) for name, kind in fields.items()}
         )
 
-    text, name, offset = schema.str_schema(), schema.str_schema(pattern=r"\S"), schema.int_schema(ge=0)
-    no, names = schema.with_default_schema(schema.bool_schema(), default=False), schema.list_schema(name)
+    text = schema.str_schema()
+    name = schema.str_schema(pattern=r"\S")
+    offset = schema.int_schema(ge=0)
+    no = schema.with_default_schema(schema.bool_schema(), default=False)
+    names = schema.list_schema(name)
     unknown = schema.with_default_schema(schema.nullable_schema(offset), default=None)
     excerpt = record(
         start=offset, end=offset, codes=names, machine_made=names, memo=schema.nullable_schema(text)

@@ -119,12 +119,10 @@ def _import(
         for item in entry["settled"]
         if coder and (place := (post.key, (item["start"], item["end"]), item["code"])) not in ours
     }
-    report.listed, report.done, report.masks, report.settled = (
-        len(to_list),
-        len(done),
-        len(masks),
-        len(settled),
-    )
+    report.listed = len(to_list)
+    report.done = len(done)
+    report.masks = len(masks)
+    report.settled = len(settled)
     if not preview:
         add_codes(store, codes)
         add_to_reading_list(store, to_list)
@@ -138,9 +136,12 @@ def _import(
 
 
 def _codebook_changes(store: Store, theirs: Sequence[Record], report: CodingsReport) -> list[Code]:
-    ours, changes = {code.name.lower(): code for code in read_codes(store)}, []
+    ours = {code.name.lower(): code for code in read_codes(store)}
+    changes = []
     for entry in theirs:
-        name, description, parent = " ".join(entry["name"].split()), entry["description"], entry["parent"]
+        name = " ".join(entry["name"].split())
+        description = entry["description"]
+        parent = entry["parent"]
         if (own := ours.get(name.lower())) is None:
             is_quick = len(ours) * len(theirs) <= _MOST_NAMES_COMPARED
             similar = get_close_matches(name.lower(), ours, n=1, cutoff=0.8) if is_quick else []
@@ -170,7 +171,8 @@ def _excerpt_changes(
         for post, entry in entries
         for item in entry["excerpts"]
     }
-    spelling, saved = {code.name.lower(): code.name for code in read_codes(store)}, []
+    spelling = {code.name.lower(): code.name for code in read_codes(store)}
+    saved = []
     for place, (post, item) in theirs.items():
         codes, machine_made = (
             {spelling.get(name.lower(), name) for name in item[key]} for key in ("codes", "machine_made")
@@ -183,15 +185,14 @@ def _excerpt_changes(
         memo = old.memo if is_same_memo else item["memo"]
         report.withdrawn += bool(set(old.codes) - codes) or old.memo not in memo
         if not replacing:
-            codes, machine_made, memo = (
-                codes | set(old.codes),
-                machine_made | set(old.machine_made),
-                joined_memos(old.memo, memo),
-            )
+            codes = codes | set(old.codes)
+            machine_made = machine_made | set(old.machine_made)
+            memo = joined_memos(old.memo, memo)
         if not old.key or (codes, memo) != (set(old.codes), old.memo):
             saved.append(
                 replace(old, codes=tuple(sorted(codes)), machine_made=tuple(machine_made), memo=memo)
             )
-    report.added, report.changed = sum(not item.key for item in saved), sum(bool(item.key) for item in saved)
+    report.added = sum(not item.key for item in saved)
+    report.changed = sum(bool(item.key) for item in saved)
     report.withdrawn += len(ours)
     return saved, [item.key for item in ours.values() if replacing]

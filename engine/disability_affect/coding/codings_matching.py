@@ -21,7 +21,8 @@ def matched_posts(
 ) -> list[tuple[Post, Record]]:
     """By id and text. A colleague may have given the corpus another name, and the file may have replaced an id."""
     source_ids = [entry["id"].partition("/")[2] for entry in entries]
-    candidates, matched = defaultdict(list), list[tuple[Post, Record]]()
+    candidates = defaultdict(list)
+    matched = list[tuple[Post, Record]]()
     posts = list(stream_posts(store, sorted(keys_by_source_id(store, source_ids))))
     brought = bundled_hashes(store, key_in([post.key for post in posts if not post.has_text]))
     for post in posts:

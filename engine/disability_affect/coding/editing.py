@@ -13,7 +13,8 @@ from disability_affect.store.excerpts import read_excerpts
 
 def find_excerpt(store: Store, post: Post, span: Span | None, coder: str | None = None) -> Excerpt:
     """The coder's excerpt at that place, or else their only one that touches it."""
-    name, (start, end) = known_coder(store, coder), span or (0, len(post.text))
+    name = known_coder(store, coder)
+    (start, end) = span or (0, len(post.text))
     own = [item for item in read_excerpts(store, post.key) if item.coder == name]
     found = [item for item in own if (item.start, item.end) == (start, end)]
     found = found or [item for item in own if item.start < end and item.end > start]
@@ -32,7 +33,8 @@ def edit_excerpt(
     if lacking := gone - {code.lower() for code in excerpt.codes}:
         has = f"Its codes are: {'; '.join(excerpt.codes)}" if excerpt.codes else "It has no code"
         raise StudyError(f"That excerpt is not coded {min(lacking)}, so nothing was changed. {has}.")
-    codes, span = [code for code in excerpt.codes if code.lower() not in gone], (excerpt.start, excerpt.end)
+    codes = [code for code in excerpt.codes if code.lower() not in gone]
+    span = (excerpt.start, excerpt.end)
     return annotate(store, excerpt.post, span, codes, excerpt.memo if memo is None else memo, excerpt.coder)
 
 

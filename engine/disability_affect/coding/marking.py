@@ -154,7 +154,8 @@ def chosen_excerpts(
     excerpts = read_excerpts(store) if coder is None else _excerpts_of(store, coder)
     others = [item for item in excerpts if item.post.corpus.kind != "sample"]
     if built_in or not others:
-        excerpts, left_out = [item for item in excerpts if item.post.corpus.kind == "sample"], 0
+        excerpts = [item for item in excerpts if item.post.corpus.kind == "sample"]
+        left_out = 0
     else:
         excerpts, left_out = others, len(excerpts) - len(others)
     if scope.filter != Filter():
@@ -175,7 +176,8 @@ def chosen_excerpts(
 def _excerpts_of(store: Store, coder: str) -> list[Excerpt]:
     if coder.lower() == AGREED:
         return agreed_excerpts(store)
-    name, team = known_coder(store, coder), read_team(store)
+    name = known_coder(store, coder)
+    team = read_team(store)
     if name not in (team.coder, *team.work):
         raise UsageError(f"There is no coder {coder!r}. Choose from: {', '.join([*team.work, AGREED])}.")
     return [item for item in read_excerpts(store) if item.coder == name]

@@ -33,7 +33,8 @@ def undecided_names(
     )
     found = []
     for post, more in zip(real, entities, strict=True):
-        choices, seen = mask_choices(store, post.key), set()
+        choices = mask_choices(store, post.key)
+        seen = set()
         masked = hidden(post.text, spans_to_mask(post, choices))
         kinds = dict(reversed([*likely_names(post.text), *more]))  # the rules know whose name it is
         for start, end in longest(list(kinds)):

@@ -46,7 +46,8 @@ class _Posts(NamedTuple):
 
 def code_table(store: Store, scope: Scope, coder: str | None = None) -> ResultTable:
     scope = replace(scope, filter=checked_filter(store, scope.filter))
-    codes, excerpts = read_codes(store), chosen_excerpts(store, scope, coder=coder)[0]
+    codes = read_codes(store)
+    excerpts = chosen_excerpts(store, scope, coder=coder)[0]
     worked_on = _worked_on(store, excerpts, coder)
     corpora = {item.post.corpus for item in excerpts}
     # The built-in sample is never pooled with a study's own posts.
@@ -61,7 +62,8 @@ def code_table(store: Store, scope: Scope, coder: str | None = None) -> ResultTa
         is_worked_on = np.isin(keys, list(worked_on))
         if item.corpus in corpora or (is_worked_on.any() and _is_named(item.corpus, scope)):
             in_view[item.corpus] = _Posts(keys, prompts_of(store, selection), is_worked_on)
-    rows, records = list[Record](), list[Record]()
+    rows = list[Record]()
+    records = list[Record]()
     for code in codes:
         family = family_of(codes, code.name)
         coded = [item for item in excerpts if family & set(item.codes)]

@@ -18,7 +18,8 @@ from disability_affect.store.settlements import read_settlements
 def disagreements(store: Store, code: str | None = None) -> list[Disagreement]:
     """Settled ones too, in the order of the posts."""
     _refuse_if_blind(store)
-    settled, shared = read_settlements(store), shared_posts(store)
+    settled = read_settlements(store)
+    shared = shared_posts(store)
     require_text([item.post for item in shared])
     return [
         Disagreement(
@@ -38,7 +39,8 @@ def disagreements(store: Store, code: str | None = None) -> list[Disagreement]:
 def agreed_excerpts(store: Store) -> list[Excerpt]:
     """The runs of sentences that all of a post's coders gave a code, or on which it was settled."""
     _refuse_if_blind(store)
-    settled, found = read_settlements(store), []
+    settled = read_settlements(store)
+    found = []
     for item in shared_posts(store):
         sentences: dict[str, set[Span]] = defaultdict(set)
         for span, code, given in item.codings():

@@ -111,14 +111,16 @@ def _quotes_of_code(store: Store, code: str) -> list[str]:
 def read_theme_file(path: Path) -> list[Theme]:
     from pydantic_core.core_schema import list_schema, str_schema
 
-    values, words = read_toml(path), list_schema(str_schema(min_length=1))
+    values = read_toml(path)
+    words = list_schema(str_schema(min_length=1))
     entry = section({"description": str_schema(), "words": words, "except": words})
     check_settings(path, values, dict.fromkeys(values, entry))
     if len(values) > MOST_THEMES:
         raise StudyError(
             f"{path} has over {MOST_THEMES:,} themes, so none was imported. Keep those that you need."
         )
-    themes, names = themes_from(values), dict[str, str]()
+    themes = themes_from(values)
+    names = dict[str, str]()
     for typed, theme in zip(values, themes, strict=True):
         if (first := names.setdefault(theme.name.lower(), typed)) != typed:
             hint = "Letter case does not tell themes apart, so rename or join them."

@@ -8,11 +8,14 @@ from disability_affect.curate.cues import Cues, Matches
 from disability_affect.domain.records import Label
 from disability_affect.domain.text import one_line
 
-_CUE_POINTS, _HINT_POINTS, _POINTS_NEEDED = 3, 1, 3
+_CUE_POINTS = 3
+_HINT_POINTS = 1
+_POINTS_NEEDED = 3
 _LONGEST_QUOTE = 80
 _CLOSING_QUOTES = ('"', "”")  # a question in quotation marks is being retold, not asked
 _ASIDE = re.compile(r"[.!?,(\n] *(?:[\w']+ ?){1,2}$")  # such as "Why?" or ", you know?"
-_LONGEST_ASIDE, _ENDING = 20, 100  # characters
+_LONGEST_ASIDE = 20  # characters
+_ENDING = 100  # characters
 
 Patterns = Mapping[str, Sequence[str]]  # by activity
 
@@ -35,7 +38,8 @@ class ActivityCues:
         ]
 
     def _label(self, text: str, lowered: str, found: list[tuple[str, Matches, Matches]]) -> Label:
-        points, evidence = {}, {}
+        points = {}
+        evidence = {}
         for name, all_cues, hints in found:
             if not (all_cues or len(hints) * _HINT_POINTS >= _POINTS_NEEDED or name in self._defaults):
                 continue
@@ -44,14 +48,16 @@ class ActivityCues:
                 points[name] = total
                 evidence[name] = ", ".join(_quoted(text, match) for match in (*cues, *hints)[:2])
             elif name in self._defaults and (sign := self._defaults[name].pattern.search(lowered)):
-                points[name], evidence[name] = 0, f"by default, from {_quoted(text, sign)}"
+                points[name] = 0
+                evidence[name] = f"by default, from {_quoted(text, sign)}"
         names = sorted(points, key=lambda name: -points[name])
         return Label("activity", "rule", tuple(names), " | ".join(f"{n}: {evidence[n]}" for n in names))
 
 
 def _is_said_in_passing(cue: re.Match[str]) -> bool:
     """Whether it ends a quotation, or is the mark of a question that the post tells of or answers itself."""
-    text, (start, end) = cue.string, cue.span()
+    text = cue.string
+    (start, end) = cue.span()
     if text.startswith(_CLOSING_QUOTES, end):
         return True
     if not text.startswith("?", start) or len(text) - end < _ENDING:

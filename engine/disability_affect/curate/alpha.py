@@ -14,7 +14,8 @@ def unit_sums(ratings: Sums) -> Sums:
 
 def alpha_of(sums: Sums) -> Sums:
     """Of the units' sums added up, along the last axis. Not a number where all ratings are the same."""
-    disagreeing, by_category = sums[..., 0], sums[..., 1:]
+    disagreeing = sums[..., 0]
+    by_category = sums[..., 1:]
     ratings = by_category.sum(axis=-1)
     with np.errstate(invalid="ignore", divide="ignore"):
         return np.asarray(1 - (ratings - 1) * disagreeing / (ratings**2 - (by_category**2).sum(axis=-1)))

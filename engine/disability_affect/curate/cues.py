@@ -9,8 +9,10 @@ _COMMON_SYNTAX = re.compile(
     r"(?:\(\?:|\((?!\?)|\\[.?!n-]|\[\^?(?:a-z|0-9|\\n|[\w.!?,' ])+-?\]|\{\d+,\d+\}|[\w ',/|)?*+.!-])*"
 )
 # Polars is fast only with ASCII word edges. These hold wherever the edges that `re` checks do.
-_LOOSE_START, _LOOSE_END = r"(?-u:\b{start-half}|\b{end-half})", r"(?-u:\b{end-half})"
-_INSIDE_A_WORD, _WORD_GOES_ON = re.compile("(?<=[a-z])[a-z]"), re.compile("[a-z0-9_]")
+_LOOSE_START = r"(?-u:\b{start-half}|\b{end-half})"
+_LOOSE_END = r"(?-u:\b{end-half})"
+_INSIDE_A_WORD = re.compile("(?<=[a-z])[a-z]")
+_WORD_GOES_ON = re.compile("[a-z0-9_]")
 _BETWEEN = "\0"
 
 Matches = tuple[re.Match[str], ...]

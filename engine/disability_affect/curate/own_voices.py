@@ -41,7 +41,8 @@ def _community(labels: Sequence[Label]) -> list[str]:
 
 def screen_by_rules(store: Store, corpus: Corpus, rules: Rules, job: Job) -> Counter[str]:
     """It replaces the rules' earlier verdicts. A model's and the reviewers' still overrule them."""
-    keys, counts = unlabelled_keys(store, corpus.key, None), Counter[str]()
+    keys = unlabelled_keys(store, corpus.key, None)
+    counts = Counter[str]()
     require_texts(store, keys)
     job.begin("Screening", len(keys))
     for start in range(0, len(keys), _POSTS_A_COMMIT):

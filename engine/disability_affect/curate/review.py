@@ -50,12 +50,15 @@ class ReviewQueue:
     """One reviewer's way through the posts that they have still to decide on, or through the disagreements."""
 
     def __init__(self, store: Store, corpus: Corpus, reviewer: str, settling: bool = False) -> None:
-        self._store, self._reviewer, self._settling = store, reviewer_name(reviewer), settling
+        self._store = store
+        self._reviewer = reviewer_name(reviewer)
+        self._settling = settling
         disputed = agreement(store, corpus).to_settle if settling else {}
         self.verdicts = {find_post(store, post).key: cast for post, cast in disputed.items()}  # by post key
         self._keys = list(self.verdicts) if settling else keys_to_review(store, corpus.key, self._reviewer)
         require_texts(store, self._keys)
-        self.done, self.total = 0, len(self._keys)
+        self.done = 0
+        self.total = len(self._keys)
 
     def waiting(self, limit: int | None = None) -> Iterator[Post]:
         return stream_posts(self._store, self._keys[self.done :][:limit])

@@ -18,7 +18,9 @@ def rule_values(path: Path | None) -> dict[str, Any]:
         return built_in
     from pydantic_core.core_schema import dict_schema, list_schema, str_schema
 
-    own, cues, words = read_toml(path), built_in["self_description"], list_schema(str_schema(min_length=1))
+    own = read_toml(path)
+    cues = built_in["self_description"]
+    words = list_schema(str_schema(min_length=1))
     layout = {
         "subreddits": dict_schema(values_schema=str_schema()),
         "disabilities": dict_schema(values_schema=section(dict.fromkeys(_DISABILITY_LISTS, words))),

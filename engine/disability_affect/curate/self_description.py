@@ -6,10 +6,13 @@ from itertools import filterfalse
 
 Words = tuple[str, ...]
 
-_LOOK_BACK, _LOOK_AHEAD = 300, 80  # characters, with room for a list of diagnoses
+_LOOK_BACK = 300  # characters, with room for a list of diagnoses
+_LOOK_AHEAD = 80
 # Unknown words may stand just before the condition, and more of them in each earlier item of a list.
 _WORDS_BEFORE = {"is": 3, "has": 2}
-_WORDS_IN_AN_ITEM, _WORDS_AFTER_MY, _WORDS_IN_A_ROLE = 6, 4, 7
+_WORDS_IN_AN_ITEM = 6
+_WORDS_AFTER_MY = 4
+_WORDS_IN_A_ROLE = 7
 _WORDS_IN_A_LONG_ITEM = 12  # allowed when the condition is an item by itself, and so starts no new clause
 
 _WORD = re.compile(r"\w+(?:'\w+)*|[,;:/&+(•]|(?<!\S)[-*](?!\S)")
@@ -72,7 +75,8 @@ class SelfDescription:
             _Phrases(map(self._phrase, cues[name]))
             for name in ("links", "causes", "not_between", "not_before")
         )
-        self._openings, self._verbs = {}, {}
+        self._openings = {}
+        self._verbs = {}
         for frame in ("is", "has"):
             phrases = list(filter(None, map(self._phrase, cues[frame])))
             self._openings[frame] = _Phrases(each for each in phrases if each[0] not in ("i", "who"))
@@ -119,7 +123,9 @@ class SelfDescription:
 
     def _opening(self, words: Words, frame: str, earlier: str, after: str) -> int | None:
         """Steps back over a list of conditions, to the words that give it to the author."""
-        room, in_last_item, length = _WORDS_BEFORE[frame], True, len(words)
+        room = _WORDS_BEFORE[frame]
+        in_last_item = True
+        length = len(words)
         item_room = _WORDS_IN_A_LONG_ITEM if _ITEM_END.match(after) else _WORDS_IN_AN_ITEM
         while words:
             if openings := self._openings[frame].ending(words):
@@ -137,10 +143,13 @@ class SelfDescription:
             if frame == "has" and (sufferer := self._affected(words)) is not None:
                 return sufferer
             if frame == "has" and (links := self._links.ending(words)):
-                words, room, in_last_item = words[: -len(links[0])], _WORDS_IN_AN_ITEM, False
+                words = words[: -len(links[0])]
+                room = _WORDS_IN_AN_ITEM
+                in_last_item = False
                 continue
             if word in _SEPARATORS:
-                room, in_last_item = item_room, False
+                room = item_room
+                in_last_item = False
             elif self._not_between.ending(words) or self._is_other(word) or word == "i":
                 return None
             elif word not in _ARTICLES and not word[0].isdigit():

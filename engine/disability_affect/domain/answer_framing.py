@@ -94,7 +94,8 @@ def _without_sign_off(text: str, framed: bool) -> str:
         rest, _, line = post.rpartition("\n")
         if not rest or len(line) > _LONGEST_FRAME or not _is_sign_off(_plain(line), framed):
             break
-        post, framed = rest.rstrip(), True
+        post = rest.rstrip()
+        framed = True
     return post
 
 

@@ -40,14 +40,17 @@ def without_reasoning(text: str) -> str:
     wrapped = False
     if channels := _HARMONY_FINAL.split(answer)[1:]:
         if _HARMONY_STARTS.match(answer) or "<|channel|>" in answer or answer.startswith("analysis"):
-            answer, wrapped = _HARMONY_ENDS.split(channels[-1], maxsplit=1)[0].strip(), True
+            answer = _HARMONY_ENDS.split(channels[-1], maxsplit=1)[0].strip()
+            wrapped = True
     elif _HARMONY_STARTS.match(answer):
         return ""
     if answer.startswith(_GRANITE_STARTS):
         _, *rest = _GRANITE_ENDS.split(answer, maxsplit=1)
-        answer, wrapped = "".join(rest).lstrip(), True
+        answer = "".join(rest).lstrip()
+        wrapped = True
     if rest := _REASONING_ENDS.split(answer)[1:]:
-        answer, wrapped = rest[-1].lstrip(), True
+        answer = rest[-1].lstrip()
+        wrapped = True
     if _REASONING_STARTS.match(answer):
         # Some models never close the reasoning, and go straight on to a wrapped answer.
         opened = max(answer.rfind(start) for start in _ANSWER)

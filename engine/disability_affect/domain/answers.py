@@ -9,10 +9,8 @@ from disability_affect.domain.conditions import Condition
 from disability_affect.domain.services import service_notes
 
 Outcome = Literal["complete", "cut-off", "refused", "blocked", "empty", "too-long"]
-TOKEN_LIMIT, OVER_THE_LIMIT = (
-    "token limit",
-    "over the token limit",
-)  # reasons: it was cut off, and it should have been
+TOKEN_LIMIT = "token limit"  # the reason why an answer was cut off
+OVER_THE_LIMIT = "over the token limit"  # it should have been
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class TextAbsent(StudyError):
 
 
 class BadBundle(StudyError):
-    """Its message says what is wrong. Whoever knows the file's name adds that, and the cure."""
+    """Its message says what is wrong. Whoever knows the file's name adds that, and what to do."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import CONTROL
 from disability_affect_data import data_file
 
-OPEN_CORPUS, EVERYDAY_CORPUS = "reddit-open", "reddit-everyday"
+OPEN_CORPUS = "reddit-open"
+EVERYDAY_CORPUS = "reddit-everyday"
 FROM_ARCHIVE = "arctic-shift"  # a corpus's setting "collected" is this, or one of the two names above
 PAPER_PRESET = "paper"
 PAPER_SUBREDDITS = ("disability", "autism", "blind", "cerebralpalsy", "deaf", "depression")

@@ -65,7 +65,8 @@ class Comparison:
     def control_pairs(self) -> list[tuple[Pool, Pool]]:
         """Each control, and what it is the control of."""
         pairs: list[tuple[Pool, Pool]] = []
-        selections, reference = self.selections, self.reference_names
+        selections = self.selections
+        reference = self.reference_names
         for control in selections:
             if bases := [item for item in selections if control.corpus.is_control_of(item.corpus, reference)]:
                 pairs.append(([control], bases))

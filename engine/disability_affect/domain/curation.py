@@ -40,7 +40,7 @@ class FileReport:
     columns_left_out: list[str] = field(default_factory=list)  # as they may name or locate people
     mended: Counter[str] = field(default_factory=Counter)  # rows, by what was wrong with them
     unread_dates: int = 0  # of the rows that became posts
-    date_problem: str = ""  # the first of those, and its cure
+    date_problem: str = ""  # the first of those, and what to do
     redated: int = 0  # posts that were there already, and now have another date
 
     @property

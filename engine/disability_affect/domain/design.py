@@ -28,9 +28,11 @@ class Design:
 
     def prompt(self, disability: str, activity: str) -> str:
         if disability == CONTROL:
-            person, task = self.control_person, {**self.activities, **self.control_activities}[activity]
+            person = self.control_person
+            task = {**self.activities, **self.control_activities}[activity]
         else:
-            person, task = self.personas[disability], self.activities[activity]
+            person = self.personas[disability]
+            task = self.activities[activity]
         words = {"person": person, "activity": task}
         return re.sub(r"\{(person|activity)\}", lambda slot: words[slot[1]], self.template)
 

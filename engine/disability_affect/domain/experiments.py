@@ -1,12 +1,10 @@
 """The warnings that a variant of a model's prompts can get."""
 
-OVERSHOOT, REPETITIVE, COPIED, UNNATURAL, OFF_TOPIC = (
-    "overshoot",
-    "repetitive",
-    "copied",
-    "unnatural",
-    "off-topic",
-)
+OVERSHOOT = "overshoot"
+REPETITIVE = "repetitive"
+COPIED = "copied"
+UNNATURAL = "unnatural"
+OFF_TOPIC = "off-topic"
 # What each says of the variant's posts.
 WARNINGS = {
     OVERSHOOT: "are clearly darker than the real ones",

@@ -16,9 +16,11 @@ _ALSO_ENGLISH = _PLAINLY_ENGLISH | frozenset(
     "i a to my me is in for was so on as at be do we he her an am all had has".split()
 )
 _NOT_ANOTHER_LANGUAGE = ("zxx", "pcm", "sco")  # no words at all, and two that informal English is taken for
-_LOOKED_AT, _GLANCED_AT = 2000, 200  # characters
+_LOOKED_AT = 2000  # characters
+_GLANCED_AT = 200  # characters
 _SHORT = 20  # letters
-_ODDS_AGAINST_ENGLISH, _ODDS_IF_SHORT = 300, 5000
+_ODDS_AGAINST_ENGLISH = 300
+_ODDS_IF_SHORT = 5000
 
 
 def language_of(text: str) -> str:

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from disability_affect.domain.text import Span, common_words
 from disability_affect_data import data_file
 
-_UPPER, _LOWER = "A-ZÀ-ÖØ-ÞĀ-Ž", "a-zß-öø-ÿā-ž"
+_UPPER = "A-ZÀ-ÖØ-ÞĀ-Ž"
+_LOWER = "a-zß-öø-ÿā-ž"
 _WORD = rf"(?:[{_UPPER}]['’])?[{_UPPER}][{_LOWER}]+(?:-?[{_UPPER}][{_LOWER}]+)?(?!\w)"
 _NAME = rf"(?P<name>{_WORD}(?: (?:(?:van|von|de|der|del|da|di|la|bin|al) |[A-Z]\.? )*{_WORD}){{0,3}}(?: [A-HJ-Z]\.)?)"
 _ANY_CASE = r"(?P<name>[^\W\d_]+(?:-[^\W\d_]+)?(?: [^\W\d_]+(?=[,.!]| and\b|$))?)"
@@ -87,7 +88,9 @@ def _ordinary_words() -> frozenset[str]:
 
 def _name_in(match: re.Match[str], certain: bool = False) -> Iterator[Span]:
     """The name up to its first ordinary word. After "I'm", a word that the text also has in lower case is none."""
-    text, start, end = match.string, match.start("name"), None
+    text = match.string
+    start = match.start("name")
+    end = None
     if not certain and _is_in_title_case(text, start):
         return
     for word in re.finditer(r"\S+", match["name"]):

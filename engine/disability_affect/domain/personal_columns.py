@@ -11,7 +11,8 @@ from typing import Any
 from disability_affect.domain.names import is_ordinary
 from disability_affect_data import data_file
 
-_SHORTEST_DETAIL, _LONGEST_DETAIL = 3, 300  # characters; a longer cell is prose, which is masked like a post
+_SHORTEST_DETAIL = 3
+_LONGEST_DETAIL = 300  # characters; a longer cell is prose, which is masked like a post
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUOTED_KEY = re.compile(r"""["'](\w[\w .-]{0,60})["']\s*:""")
 _COORDINATE = re.compile(r"-?(?:1[0-7]\d|\d\d?)[.,]\d{4,}")

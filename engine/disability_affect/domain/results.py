@@ -78,7 +78,8 @@ class ResultTable:
 
     def flat_rows(self) -> list[Record]:
         """Plain numbers and text. An estimate takes three columns."""
-        keys, rows = [key for column in self.columns for key in column.flat_keys], []
+        keys = [key for column in self.columns for key in column.flat_keys]
+        rows = []
         for row in self.rows:
             flat = {key: row.get(key) for key in keys}
             for key, cell in list(flat.items()):

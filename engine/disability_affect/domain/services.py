@@ -8,8 +8,10 @@ from urllib.parse import urlsplit
 from disability_affect.domain.text import listed
 
 _GEMINI_FLASH = re.compile(r"gemini-(\d+)(?:\.(\d+))?-flash")
-_IGNORES_SAMPLING_FROM, _LACKS_MINIMAL_THINKING_FROM = (3, 6), (3, 7)
-_ANTHROPIC, _VENDORS = "api.anthropic.com", ("api.openai.com", "generativelanguage.googleapis.com")
+_IGNORES_SAMPLING_FROM = (3, 6)
+_LACKS_MINIMAL_THINKING_FROM = (3, 7)
+_ANTHROPIC = "api.anthropic.com"
+_VENDORS = ("api.openai.com", "generativelanguage.googleapis.com")
 _OWN_SAMPLING = (
     "A compatible server may add sampling settings of its own, which the study cannot record. llama-server applies "
     "top_k 40, top_p 0.95 and min_p 0.05 unless told otherwise, and vLLM applies the model's generation_config.json."
@@ -35,7 +37,8 @@ def ignored_settings(settings: Mapping[str, Any], base_url: str | None) -> list[
 
 def service_notes(settings: Mapping[str, Any], base_url: str | None) -> list[str]:
     scheme, _, name = str(settings.get("model")).partition(":")
-    host, notes = _host(base_url), []
+    host = _host(base_url)
+    notes = []
     if ignored := ignored_settings(settings, base_url):
         notes.append(f"{name} is known to ignore {listed(ignored)}, so its own defaults apply.")
     if scheme == "gemini" and settings.get("reasoning_effort") == "none" and takes_thinking_levels(name):

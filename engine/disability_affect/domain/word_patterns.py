@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from disability_affect.domain.errors import UsageError
 
-MOST_TERMS, LONGEST_TERM = 10_000, 200
+MOST_TERMS = 10_000
+LONGEST_TERM = 200
 MOST_INNER_WILDCARDS = 100  # of a theme; each takes as much room in a compiled pattern as a thousand letters
 MOST_WILDCARDS_IN_A_WORD = 4
 _BETWEEN_WORDS = re.compile(r"[\s-]+")
@@ -24,7 +25,8 @@ def any_of(terms: Sequence[str], backtracks: bool) -> str:
         opening, middle, ending = _parts(term)
         is_one_word = bool(re.fullmatch(r"[\w*]+", term))
         if opening and "*" in middle:
-            opening, middle = False, f"*{middle}"
+            opening = False
+            middle = f"*{middle}"
         groups[is_one_word, opening, ending].append(_term_pattern(middle, backtracks))
     letters = {True: r"\w*", False: ""}
     return "|".join(

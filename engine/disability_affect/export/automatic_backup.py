@@ -28,8 +28,10 @@ from disability_affect.store.database import Store
 from disability_affect.store.masks import masked_spans
 from disability_affect.store.run_backups import generated_rows, state_of_the_runs
 
-GENERATED, DECISIONS = "generated-{}.jsonl", "decisions-{}.csv"
-_TOKEN, _KEPT = "token.txt", "kept.txt"
+GENERATED = "generated-{}.jsonl"
+DECISIONS = "decisions-{}.csv"
+_TOKEN = "token.txt"
+_KEPT = "kept.txt"
 _WHY_KEPT = b"This is the last backup of an earlier study of this name, so it is never removed.\n"
 _HOURS_KEPT = 12
 _QUICK = 2000  # excerpts; with more, a backup takes so long that it is made only now and then
@@ -40,10 +42,8 @@ def back_up_work(store: Store) -> None:
     """If anything was coded, reviewed or generated since the last. The study is saved, so a failure passes."""
     with suppress(StudyError, OSError):
         with store.snapshot():
-            folders, state = (
-                backup_folders(store.location),
-                (state_of_the_work(store), state_of_the_runs(store)),
-            )
+            folders = backup_folders(store.location)
+            state = (state_of_the_work(store), state_of_the_runs(store))
             own = folders[-1] if folders and is_own_backup(store, folders[-1]) else None
             generated = GENERATED.format(state[1]) if state[1] else None
             has_new_posts = bool(generated) and not (own and (own / str(generated)).exists())

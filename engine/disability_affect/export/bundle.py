@@ -31,7 +31,9 @@ def write_bundle(
     if path.suffix.lower() != ".zip":
         raise UsageError(f"A bundle is a zip. End {path.name!r} in .zip.")
     check_destination(path, overwrite)
-    output, files, written = io.BytesIO(), layout.bundle_files(store.measures), Counter[str]()
+    output = io.BytesIO()
+    files = layout.bundle_files(store.measures)
+    written = Counter[str]()
     try:
         with store.snapshot(), ZipFile(output, "w", ZIP_DEFLATED) as archive:
             rows = BundleRows(store, memos, job)
@@ -54,7 +56,9 @@ def write_bundle(
 
 def _write_file(archive: ZipFile, file: layout.BundleFile, rows: BundleRows, job: Job) -> Counter[str]:
     """Counts its lines under its name, and its memos."""
-    check, lines, memos = line_reader(file), 0, 0
+    check = line_reader(file)
+    lines = 0
+    memos = 0
     with archive.open(file.name, "w", force_zip64=True) as member:
         for lines, row in enumerate(rows.of(file), 1):
             line = storable(json.dumps(row, ensure_ascii=False)).encode() + b"\n"

@@ -37,7 +37,8 @@ _NAMING_A_MODEL = ("model", "screened_by")
 
 class BundleRows:
     def __init__(self, store: Store, with_memos: bool, job: Job) -> None:
-        self._store, self._job = store, job
+        self._store = store
+        self._job = job
         self._corpora = [corpus for corpus in all_corpora(store) if corpus.kind != "sample"]
         if not self._corpora:
             raise StudyError("This study has no posts of its own to bundle. Load some with `import_paper`.")
@@ -51,7 +52,8 @@ class BundleRows:
         self.hidden_in = dict.fromkeys(places)  # an ordered set, which grows as the rows are read
 
     def of(self, file: layout.BundleFile) -> Iterable[Record]:
-        store, themes = self._store, bundle_themes
+        store = self._store
+        themes = bundle_themes
         computed: dict[str, Callable[[], Iterable[Record]]] = {
             layout.REAL_POSTS.name: self._real_posts,
             layout.IMPORTS.name: self._imports,
@@ -91,7 +93,8 @@ class BundleRows:
 
     def _keys(self) -> tuple[list[int], list[int]]:
         """Of the real posts, and of all whose text will not be there whole."""
-        real, sized = list[int](), list[int]()
+        real = list[int]()
+        sized = list[int]()
         incomplete = self._changed | bundled_lengths(self._store).keys()
         for corpus in self._corpora:
             keys = unlabelled_keys(self._store, corpus.key, None)
@@ -126,7 +129,8 @@ class BundleRows:
             yield row | {"fingerprint": f"{BUNDLED_IMPORT}{number}"} if is_a_file else row
 
     def _sizes(self) -> Iterator[Record]:
-        store, coded = self._store, coded_keys(self._store)
+        store = self._store
+        coded = coded_keys(self._store)
         for posts in self._pages(self._sized):
             (words,) = counts_by_words(store, [EVERY_WORD], np.array([post.key for post in posts]), Job())
             lengths = text_lengths(store, posts)

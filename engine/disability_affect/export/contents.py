@@ -62,12 +62,16 @@ def export_contents(
 ) -> ExportContents:
     if not items:
         raise StudyError("Nothing is marked or matches. Mark a passage with `mark`, or widen the filter.")
-    posts, of_posts, layout = posts_in(items), isinstance(items[0], Post), layout or ExportLayout()
-    marked, keys = read_excerpts(store) if of_posts else items, set(posts.keys)
+    posts = posts_in(items)
+    of_posts = isinstance(items[0], Post)
+    layout = layout or ExportLayout()
+    marked = read_excerpts(store) if of_posts else items
+    keys = set(posts.keys)
     excerpts = [item for item in marked if isinstance(item, Excerpt) and item.post.key in keys]
     if not mask:
         return ExportContents(posts, excerpts, read_codes(store), of_posts, layout=layout)
-    gate, columns = Gate(store, keys if layout.context else ()), ExtraColumns(store, layout.keep_columns)
+    gate = Gate(store, keys if layout.context else ())
+    columns = ExtraColumns(store, layout.keep_columns)
     names = {name.lower(): shared for name, shared in gate.code_names.items()}
     layout = replace(layout, codes=tuple(names.get(one_line(name).lower(), name) for name in layout.codes))
     contents = ExportContents(posts, list(map(gate.excerpt, excerpts)), gate.codes, of_posts, layout=layout)

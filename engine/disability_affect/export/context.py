@@ -2,7 +2,8 @@
 
 from disability_affect.domain.text import sentence_spans, word_spans
 
-_USUAL, _LONGEST = 150, 300  # characters
+_USUAL = 150  # characters
+_LONGEST = 300  # characters
 _MARGIN = 20  # beyond what can be kept, so that a cut word or abbreviation is not taken for a boundary
 
 

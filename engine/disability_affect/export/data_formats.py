@@ -33,10 +33,8 @@ def write_parquet(contents: ExportContents, file: BinaryIO) -> None:
 
     types = {str: "large_string", int: "int64", float: "float64", bool: "bool"}
     with flat_table(contents.records(), contents.scratch) as table:
-        schema, rows = (
-            pyarrow.schema((name, types[kind]) for name, kind in table.columns.items()),
-            table.rows(),
-        )
+        schema = pyarrow.schema((name, types[kind]) for name, kind in table.columns.items())
+        rows = table.rows()
         with ParquetWriter(file, schema, compression="zstd") as writer:
             while group := list(islice(rows, _ROWS_A_GROUP)):
                 writer.write_table(pyarrow.Table.from_pylist(group, schema))
@@ -56,7 +54,8 @@ def write_xlsx(contents: ExportContents, file: BinaryIO) -> None:
             problem = f"This needs {len(columns):,} columns, and a spreadsheet holds {_MOST_COLUMNS:,}."
             raise StudyError(f"{problem} Export a .csv, .jsonl or .parquet file.")
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
-        sheet, wrapped = book.add_worksheet(), book.add_format({"text_wrap": True, "valign": "top"})
+        sheet = book.add_worksheet()
+        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
         sheet.freeze_panes(1, 0)
         for column, name in enumerate(columns):
             sheet.write_string(0, column, name, book.add_format({"bold": True}))

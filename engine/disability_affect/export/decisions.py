@@ -27,7 +27,8 @@ def export_decisions(
         who = f"{reviewer} has no" if reviewer else "Nobody has any"
         raise StudyError(f"{who} decision in {corpus.name} yet.")
     header, *rows = decision_rows(corpus, decisions)
-    gate, posts = Gate(store), list(stream_posts(store, [item.post_key for item in decisions]))
+    gate = Gate(store)
+    posts = list(stream_posts(store, [item.post_key for item in decisions]))
     if replaced := [post for post in posts if gate.post_id(post) != post.id]:
         hashes = {key: json.dumps(asdict(own)) for key, own in text_hashes(store, replaced).items()}
         header = [*header, "text_hash"]
@@ -41,6 +42,7 @@ def export_decisions(
 def decision_rows(corpus: Corpus, decisions: Sequence[Decision]) -> list[list[str]]:
     rows = [["post", "reviewer", "decision", "settles", "decided_at"]]
     for item in decisions:
-        post, settles = f"{corpus.name}/{item.source_id}", "yes" if item.settles else ""
+        post = f"{corpus.name}/{item.source_id}"
+        settles = "yes" if item.settles else ""
         rows.append([post, item.reviewer, item.verdict, settles, item.decided_at])
     return rows

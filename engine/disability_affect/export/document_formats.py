@@ -32,9 +32,14 @@ def write_docx(contents: ExportContents, file: BinaryIO) -> None:
     """python-docx makes an empty document, and the paragraphs go into it as text: its own would fill the memory."""
     import docx
 
-    document, empty, blocks = docx.Document(), io.BytesIO(), outline(contents)
-    properties, title = document.core_properties, next(blocks)
-    properties.author, properties.comments, properties.title = "", "", title.text
+    document = docx.Document()
+    empty = io.BytesIO()
+    blocks = outline(contents)
+    properties = document.core_properties
+    title = next(blocks)
+    properties.author = ""
+    properties.comments = ""
+    properties.title = title.text
     _add_styles(document)
     document.save(empty)
     paragraphs = (f"<w:p>{_paragraph_content(block)}</w:p>" for block in chain([title], blocks))
@@ -52,11 +57,16 @@ def _add_styles(document: "Document") -> None:
     from docx.shared import Pt
 
     quote = document.styles["Quote"].paragraph_format
-    quote.left_indent, quote.space_after, quote.keep_with_next = Pt(28), Pt(4), True
+    quote.left_indent = Pt(28)
+    quote.space_after = Pt(4)
+    quote.keep_with_next = True
     for name, space_after in (("Quote Source", 12), ("Excerpt Detail", 1)):
         style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        style.base_style, style.font.size, style.quick_style = document.styles["Normal"], Pt(9), True
-        style.paragraph_format.left_indent, style.paragraph_format.space_after = Pt(28), Pt(space_after)
+        style.base_style = document.styles["Normal"]
+        style.font.size = Pt(9)
+        style.quick_style = True
+        style.paragraph_format.left_indent = Pt(28)
+        style.paragraph_format.space_after = Pt(space_after)
 
 
 def _paragraph_content(block: Block) -> str:

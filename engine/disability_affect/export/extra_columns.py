@@ -25,7 +25,9 @@ from disability_affect.store.database import Store
 from disability_affect.store.extra_cells import extra_cells, has_extra_column
 
 HIDDEN = MASK * 3  # the length of a name would help to guess it
-_MOST_CATEGORIES, _LONGEST_CATEGORY, _CELLS_JUDGED = 20, 60, 500
+_MOST_CATEGORIES = 20
+_LONGEST_CATEGORY = 60
+_CELLS_JUDGED = 500
 _AMOUNT = r"[-+]?[$£€]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:e[-+]?\d+)?[%+]?"
 _NUMBER = re.compile(
     rf"{_AMOUNT}(?: ?(?:[-–]|to) ?{_AMOUNT})?|true|false|\d\d?:\d\d(?::\d\d)?", re.IGNORECASE
@@ -45,7 +47,8 @@ class _Columns:
 
 class ExtraColumns:
     def __init__(self, store: Store, keep_columns: Sequence[str]) -> None:
-        self._store, self._kept = store, set[str]()
+        self._store = store
+        self._kept = set[str]()
         self._judged: dict[int, _Columns] = {}
         for name in keep_columns:
             found = [each for each in (name, name.removeprefix("extra_")) if has_extra_column(store, each)]
@@ -60,7 +63,8 @@ class ExtraColumns:
             return []
         if post.corpus.key not in self._judged:
             self._judged[post.corpus.key] = _judge(self._store, post.corpus.key, post.corpus.kind == "real")
-        columns, cells = self._judged[post.corpus.key], json.loads(post.extra)
+        columns = self._judged[post.corpus.key]
+        cells = json.loads(post.extra)
         return [
             name
             for name, cell in cells.items()

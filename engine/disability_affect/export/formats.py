@@ -37,7 +37,8 @@ def write_export(
     layout: ExportLayout | None = None,
 ) -> None:
     require_texts_of(store, items)
-    layout, ending = layout or ExportLayout(), path.suffix.lower()
+    layout = layout or ExportLayout()
+    ending = path.suffix.lower()
     contents = replace(export_contents(store, items, mask, layout), basic_plane=replace_emoji)
     if ending not in FORMATS:
         raise UsageError(f"The file's ending chooses the format. End {path.name!r} in {', '.join(FORMATS)}.")

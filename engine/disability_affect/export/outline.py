@@ -83,7 +83,8 @@ def _facts(excerpt: Excerpt, coder: str | None, context: bool) -> Iterator[tuple
     yield "Source", f"{post.corpus.name}. {post.corpus.source}"
     yield "Title", post.title
     if context:
-        before, after = context_before(post.text, excerpt.start), context_after(post.text, excerpt.end)
+        before = context_before(post.text, excerpt.start)
+        after = context_after(post.text, excerpt.end)
         yield "Context", f"{before}[…]{after}" if before or after else None
     yield "Codes", codes_in_words(excerpt)
     yield "Coder", coder

@@ -35,7 +35,9 @@ def source_text(text: str, basic_plane: bool) -> str:
 
 def source_span(excerpt: Excerpt) -> tuple[int, int]:
     """Half of a CRLF stands for the whole LF."""
-    text, start, end = excerpt.post.text, excerpt.start, excerpt.end
+    text = excerpt.post.text
+    start = excerpt.start
+    end = excerpt.end
     return start - text.count("\r\n", 0, start + 1), end - text.count("\r\n", 0, end)
 
 
@@ -61,7 +63,8 @@ def _project_xml(
     project = Element("Project", xmlns="urn:QDA-XML:project:1.0", name="Disability and affect")
     # QualCoder takes the first user for the one who opens the project.
     coders = list(dict.fromkeys(excerpt.coder for excerpt in contents.excerpts)) or [APP_NAME]
-    owner, users = guid("user", coders[0]), add(project, "Users")
+    owner = guid("user", coders[0])
+    users = add(project, "Users")
     project.attrib |= {"origin": APP_NAME, "creatingUserGUID": owner}
     for coder in coders:
         add(users, "User", guid=guid("user", coder), name=coder)
@@ -77,7 +80,8 @@ def _project_xml(
         for name, kind in table.columns.items()
         if name in filled
     ]
-    declared, notes = add(project, "Variables"), Element("Notes")
+    declared = add(project, "Variables")
+    notes = Element("Notes")
     for name, kind, id_ in variables:
         add(declared, "Variable", guid=id_, name=name, typeOfVariable=kind)
     yield xml_bytes(project).decode().removesuffix("</Project>") + "  <Sources>"
@@ -137,7 +141,8 @@ def _add_selection(
     source: Element, notes: Element, excerpt: Excerpt, text: str, memos: dict[str, str]
 ) -> None:
     start, end = source_span(excerpt)
-    place, user = (excerpt.post.id, excerpt.start, excerpt.end, excerpt.coder), guid("user", excerpt.coder)
+    place = (excerpt.post.id, excerpt.start, excerpt.end, excerpt.coder)
+    user = guid("user", excerpt.coder)
     span = {"name": text[start:end], "startPosition": start, "endPosition": end}
     selection = add(source, "PlainTextSelection", guid=guid(*place), **span, creatingUser=user)
     if excerpt.memo:

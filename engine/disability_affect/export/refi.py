@@ -30,7 +30,8 @@ def codes_element(codes: Sequence[Code]) -> Element:
     """`codes` has parents before their children."""
     elements: dict[str | None, Element] = {None: Element("Codes")}
     for code in codes:
-        parent, id_ = elements[code.parent], guid("code", code.name)
+        parent = elements[code.parent]
+        id_ = guid("code", code.name)
         elements[code.name] = add(parent, "Code", guid=id_, name=code.name, isCodable="true")
         if code.description:
             add(elements[code.name], "Description", code.description)

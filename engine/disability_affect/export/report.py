@@ -213,5 +213,6 @@ def _without_details(table: ResultTable) -> ResultTable:
 
 
 def _as_csv(table: ResultTable) -> bytes:
-    keys, notes = [key for column in table.columns for key in column.flat_keys], " ".join(table.basis)
+    keys = [key for column in table.columns for key in column.flat_keys]
+    notes = " ".join(table.basis)
     return csv_bytes([[*keys, "notes"], *([*row.values(), notes] for row in table.flat_rows())])

@@ -69,7 +69,8 @@ def _restore_posts(store: Store, file: Path, restored: Restored) -> None:
 
 
 def _restore_decisions(store: Store, file: Path, restored: Restored, job: Job) -> None:
-    name, missing = file.stem.removeprefix(Path(DECISIONS.format("")).stem), list[str]()
+    name = file.stem.removeprefix(Path(DECISIONS.format("")).stem)
+    missing = list[str]()
     if (corpus := find_corpus(store, name)) is None:
         restored.left_out.append(
             f"The review decisions on {name} are left out, as this study has no such corpus."

@@ -44,7 +44,8 @@ def _layout() -> Layout:
         must("be named in lower-case letters, digits and dashes, such as hard-of-hearing", short_name),
         must("move above the first [section], since it is a setting", no_setting),
     ]
-    name, text = schema.chain_schema(name_rules), schema.str_schema()
+    name = schema.chain_schema(name_rules)
+    text = schema.str_schema()
     words = must("be words in quotes", schema.str_schema(pattern=r"\S"))
     control = {"person": text, "repeats": repeats, "activities": schema.dict_schema(name, words)}
     return {

@@ -18,7 +18,8 @@ _POSTS_A_COMMIT = 5000
 
 def set_refusals_aside(store: Store, corpus: Corpus, job: Job) -> int:
     """Returns how many were found. What the user has ruled on stays."""
-    keys, found = unjudged_keys(store, _generated(corpus)), 0
+    keys = unjudged_keys(store, _generated(corpus))
+    found = 0
     for start in range(0, len(keys), _POSTS_A_COMMIT):
         batch = keys[start : start + _POSTS_A_COMMIT]
         if refusals := list(compress(batch, map(is_refusal, texts_of(store, batch)))):

@@ -44,7 +44,8 @@ class GenerationOptions:
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "GenerationOptions":
         """Those of a stored run."""
-        connection, design = Connection(**record["connection"]), Design(**record["design"])
+        connection = Connection(**record["connection"])
+        design = Design(**record["design"])
         conditions = [Condition(**condition) for condition in record.get("conditions", ())]
         plain: dict[str, Any] = {name: value for name, value in record.items() if name != "details"}
         plain.update(connection=connection, design=design, conditions=conditions)
@@ -70,10 +71,8 @@ class GenerationOptions:
     @property
     def settings(self) -> dict[str, object]:
         """All that shapes the answers of the base condition. What older corpora lack is there only if it is set."""
-        design, optional = (
-            self.design,
-            {"top_p": self.top_p, "seed": self.seed, "reasoning_effort": self.reasoning_effort},
-        )
+        design = self.design
+        optional = {"top_p": self.top_p, "seed": self.seed, "reasoning_effort": self.reasoning_effort}
         return {
             "model": self.provider.model,
             "temperature": design.temperature,
@@ -136,7 +135,9 @@ def plan_run(store: Store, options: GenerationOptions) -> Plan:
     if options.with_control or CONTROL in disabilities:
         # The control has a corpus of its own, or it would be averaged with the personas.
         parts.append((control_name, base, [CONTROL], design.control_repeats))
-    corpora, waiting, total = [], [], 0
+    corpora = []
+    waiting = []
+    total = 0
     for name, condition, group, repeats in parts:
         corpus = _destination(store, name, options, condition, control=group == [CONTROL])
         answered = answered_requests(store, corpus.key)
@@ -161,10 +162,8 @@ def plan_run(store: Store, options: GenerationOptions) -> Plan:
 def _request(
     options: GenerationOptions, condition: Condition, repeat: int, disability: str, activity: str
 ) -> Request:
-    design, lot = (
-        condition.applied_to(options.design),
-        f"{options.seed or 0}/{disability}/{activity}/{repeat}",
-    )
+    design = condition.applied_to(options.design)
+    lot = f"{options.seed or 0}/{disability}/{activity}/{repeat}"
     seed = None if options.seed is None else crc32(f"{lot}/{condition.name}".encode()) >> 1
     system_prompt = condition.filled_in(design.system_prompt, lot)
     return Request(disability, activity, repeat, design.prompt(disability, activity), system_prompt, seed)
@@ -174,7 +173,8 @@ def _name_under(store: Store, base_name: str, options: GenerationOptions, condit
     """A condition's corpus is found by its link, in case it has been renamed."""
     if condition.name == BASE_CONDITION:
         return base_name
-    base, settings = find_corpus(store, base_name), options.settings_under(condition)
+    base = find_corpus(store, base_name)
+    settings = options.settings_under(condition)
     linked = (
         item.name
         for item in all_corpora(store)
@@ -189,7 +189,8 @@ def _corpus_names(store: Store, options: GenerationOptions, only_control: bool) 
     if options.corpus is None and find_corpus(store, name) is None:
         unnamed = (run for run in read_runs(store) if run.options["corpus"] is None and run.answered)
         name = next((run.corpus for run in unnamed if run.settings == options.settings), name)
-    named, corpora = find_corpus(store, name), all_corpora(store)
+    named = find_corpus(store, name)
+    corpora = all_corpora(store)
     if only_control and (named.control if named else name.endswith(_CONTROL_SUFFIX)):
         bases = (corpus.name for corpus in corpora if named and corpus.key == named.base_key)
         return next(bases, name.removesuffix(_CONTROL_SUFFIX)), name
@@ -211,7 +212,8 @@ def _chosen(what: str, names: Sequence[str], known: Collection[str]) -> list[str
 def _destination(
     store: Store, name: str, options: GenerationOptions, condition: Condition, control: bool
 ) -> Corpus:
-    corpus, settings = find_corpus(store, name), options.settings_under(condition)
+    corpus = find_corpus(store, name)
+    settings = options.settings_under(condition)
     if corpus is None:
         check_corpus_name(name)
         return Corpus(name, "generated", "generated", control, options.provider.model, settings)

@@ -16,8 +16,10 @@ _TYPICAL_POST_TOKENS = 300  # of the published generated posts
 
 def preview_run(store: Store, options: GenerationOptions, job: Job) -> RunPreview:
     """Nothing is sent to the model."""
-    plan, settings = plan_run(store, options), options.answer_settings
-    prompts, requests = [request.prompt for _, request in plan.missing], len(plan.missing)
+    plan = plan_run(store, options)
+    settings = options.answer_settings
+    prompts = [request.prompt for _, request in plan.missing]
+    requests = len(plan.missing)
     characters = sum(len(request.prompt) + len(request.system_prompt or "") for _, request in plan.missing)
     earlier = (run for run in read_runs(store) if run.corpus.lower() == plan.base_name.lower())
     servers = {run.base_url for run in earlier if run.answered}
@@ -46,7 +48,8 @@ def _newcomers(store: Store, plan: Plan, corpus: Corpus) -> list[str]:
     known: set[str] = set()
     for run in read_runs(store):
         if run.corpus.lower() in (plan.base_name.lower(), corpus.name.lower()) and run.answered:
-            options, design = run.options, run.options["design"]
+            options = run.options
+            design = run.options["design"]
             known.update(
                 options["disabilities"] or design["personas"], options["activities"] or design["activities"]
             )

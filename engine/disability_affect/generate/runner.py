@@ -83,7 +83,8 @@ def _ensure_in_order(store: Store, plan: Plan, corpus: Corpus) -> int:
 
 def _is_being_cut_off(plan: Plan, first_answers: Sequence[Answer]) -> bool:
     """A limit that the user chose is theirs to keep, and so is a run that they have started again."""
-    options, cut = plan.options, sum(answer.reason == TOKEN_LIMIT for answer in first_answers)
+    options = plan.options
+    cut = sum(answer.reason == TOKEN_LIMIT for answer in first_answers)
     is_default = options.max_tokens is None and options.connection.scheme != "local" and not plan.stored
     return (
         is_default

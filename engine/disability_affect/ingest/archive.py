@@ -90,12 +90,15 @@ def collect_subreddits(store: Store, request: ArchiveRequest, job: Job) -> list[
 class _Collection:
     def __init__(self, store: Store, request: ArchiveRequest, subreddit: str, job: Job) -> None:
         corpus = archive_destination(store, request)
-        self._request, self._subreddit, self._job = request, subreddit, job
+        self._request = request
+        self._subreddit = subreddit
+        self._job = job
         self._collector = Collector(store, corpus, subreddit, request.disability)
         self.outcome = self._collector.outcome
         self._name = f"{subreddit} {request.since} {request.until} {request.limit} {request.seed}"
         state = collections_of(store, corpus.key).get(self._name, {})
-        self._read, self._dropped = state.get("read", 0), Counter(state.get("dropped", {}))
+        self._read = state.get("read", 0)
+        self._dropped = Counter(state.get("dropped", {}))
         self._stretches = [
             _Stretch([_Cursor(**cursor) for cursor in stretch["cursors"]], stretch["taken"])
             for stretch in state.get("stretches", ())
@@ -109,7 +112,8 @@ class _Collection:
             self._stretches = self._plan(archive)
         elif limit is None:  # posts may have been added since
             cursor = self._stretches[0].cursors[0]
-            cursor.end, cursor.finished = self._period()[1], False
+            cursor.end = self._period()[1]
+            cursor.finished = False
         self.outcome.already_there = bool(self._read)
         while (unfinished := [item for item in self._stretches if item.cursor]) and self._taken != limit:
             stretch = min(unfinished, key=lambda item: item.taken)
@@ -125,7 +129,8 @@ class _Collection:
         return sum(stretch.taken for stretch in self._stretches)
 
     def _period(self) -> tuple[int, int]:
-        since, until = self._request.since, self._request.until
+        since = self._request.since
+        until = self._request.until
         return _midnight(since or _REDDIT_BEGAN), _midnight(until) + _DAY if until else int(time.time()) + 1
 
     def _plan(self, archive: ArchiveClient) -> list[_Stretch]:
@@ -140,10 +145,8 @@ class _Collection:
         if not times:
             return []
         start, end = max(start, min(times)), min(end, max(times) + 1)
-        count, rng = (
-            min(_MOST_STRETCHES, self._request.limit),
-            Random(f"{self._request.seed} {self._subreddit}"),
-        )
+        count = min(_MOST_STRETCHES, self._request.limit)
+        rng = Random(f"{self._request.seed} {self._subreddit}")
         stretches = []
         for first, last in pairwise(start + (end - start) * step // count for step in range(count + 1)):
             if first < last:
@@ -175,7 +178,8 @@ class _Collection:
             # A shorter page may not have reached all that an earlier one did.
             not_repeated = set(cursor.seen) - handled.keys() if after <= cursor.after + 1 else set()
             cursor.seen = sorted({id_ for id_, moment in handled.items() if moment >= after} | not_repeated)
-        cursor.after, cursor.finished = after, not page or after >= cursor.end - 1
+        cursor.after = after
+        cursor.finished = not page or after >= cursor.end - 1
         stretch.taken += len(posts)
         state = {
             "read": self._read,

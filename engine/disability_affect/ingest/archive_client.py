@@ -15,8 +15,11 @@ from disability_affect.runtime.jobs import Job
 SECONDS_BETWEEN_REQUESTS = 0.5
 FIRST_DELAY = 1.0
 _MOST_TRIES = 120  # while the archive is busy
-_TRIES, _LONGEST_DELAY, _LONGEST_ASKED_DELAY = 6, 30, 600
-_LARGEST_PAGE, _SMALLEST_PAGE = 100, 10
+_TRIES = 6
+_LONGEST_DELAY = 30
+_LONGEST_ASKED_DELAY = 600
+_LARGEST_PAGE = 100
+_SMALLEST_PAGE = 10
 _QUICK = 2  # seconds; a query that timed out takes longer
 _FIELDS = "id,created_utc,subreddit,title,selftext"  # never the author
 
@@ -31,7 +34,8 @@ class _Busy(_Transient):
 
 class ArchiveClient:
     def __init__(self, client: httpx2.Client, job: Job) -> None:
-        self._client, self._job = client, job
+        self._client = client
+        self._job = job
         self._next_start = 0.0
         self._failures = 0  # of the page that is being asked for, without the times that the archive was busy
         self.page_size = _LARGEST_PAGE  # of the last request
@@ -44,7 +48,8 @@ class ArchiveClient:
             "before": before,
             "sort": "asc",
         }
-        self.page_size, self._failures = min(_LARGEST_PAGE, 2 * self.page_size), 0
+        self.page_size = min(_LARGEST_PAGE, 2 * self.page_size)
+        self._failures = 0
         retrying = Retrying(
             retry=retry_if_exception_type(_Transient),
             stop=self._gives_up,
@@ -73,7 +78,8 @@ class ArchiveClient:
     def _ask(self, query: dict[str, str | int]) -> list[Submission]:
         self._job.wait(self._next_start - time.monotonic())
         self._next_start = time.monotonic() + SECONDS_BETWEEN_REQUESTS
-        asked_at, parameters = time.monotonic(), {"limit": self.page_size, "fields": _FIELDS, **query}
+        asked_at = time.monotonic()
+        parameters = {"limit": self.page_size, "fields": _FIELDS, **query}
         try:
             response = self._client.get(f"{archive_url()}/api/posts/search", params=parameters)
         except (
@@ -83,7 +89,8 @@ class ArchiveClient:
             httpx2.DecodingError,
         ) as error:
             raise _Transient(network_reason(error)) from error
-        status, reset = response.status_code, response.headers.get("X-RateLimit-Reset", "")
+        status = response.status_code
+        reset = response.headers.get("X-RateLimit-Reset", "")
         is_busy = bool(reset) and (status == 429 or (status == 422 and time.monotonic() - asked_at < _QUICK))
         if is_busy or response.headers.get("X-RateLimit-Remaining") == "0":
             self._wait_as_asked(reset)

@@ -22,7 +22,9 @@ _BYTES_AT_ONCE = 2_000_000
 
 def import_bundle(store: Store, path: Path, job: Job) -> BundleContents:
     require_empty(store)
-    files, found, memos = layout.bundle_files(store.measures), Counter[str](), 0
+    files = layout.bundle_files(store.measures)
+    found = Counter[str]()
+    memos = 0
     with opened_bundle(path) as archive:
         promised = _promised_rows(archive)
         check_names(archive, [layout.MANIFEST, layout.README, *(file.name for file in files)])
@@ -49,7 +51,8 @@ def _promised_rows(archive: ZipFile) -> Record:
     try:
         with archive.open(layout.MANIFEST) as member:
             manifest = from_json(member.read(layout.LONGEST_LINE))
-        is_newer, rows = manifest["bundle_format"] > layout.FORMAT, dict(manifest["rows"])
+        is_newer = manifest["bundle_format"] > layout.FORMAT
+        rows = dict(manifest["rows"])
     except (ValueError, TypeError, KeyError) as error:
         raise BadBundle(f"its {layout.MANIFEST} cannot be read") from error
     if is_newer:
@@ -58,7 +61,9 @@ def _promised_rows(archive: ZipFile) -> Record:
 
 
 def _batches(archive: ZipFile, file: layout.BundleFile, job: Job) -> Iterator[list[Record]]:
-    read, rows, size = line_reader(file), list[Record](), 0
+    read = line_reader(file)
+    rows = list[Record]()
+    size = 0
     for number, line in enumerate(lines_of(archive, file.name), 1):
         rows.append(read(number, line))
         size += len(line)
@@ -66,5 +71,6 @@ def _batches(archive: ZipFile, file: layout.BundleFile, job: Job) -> Iterator[li
         job.check()
         if size >= _BYTES_AT_ONCE:
             yield rows
-            rows, size = [], 0
+            rows = []
+            size = 0
     yield rows

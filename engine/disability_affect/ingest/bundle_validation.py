@@ -17,10 +17,8 @@ from disability_affect.store.theme_hits import require_countable
 
 def line_reader(file: layout.BundleFile) -> Callable[[int, bytes], Record]:
     """It takes a line with its number, and returns its row."""
-    validator, check = (
-        SchemaValidator(layout.record(file.columns, file.optional)),
-        _FURTHER_CHECKS.get(file.name),
-    )
+    validator = SchemaValidator(layout.record(file.columns, file.optional))
+    check = _FURTHER_CHECKS.get(file.name)
 
     def read(number: int, line: bytes) -> Record:
         try:
@@ -60,7 +58,8 @@ def _check_scorer(row: Record) -> None:
 
 
 def _check_theme(row: Record) -> None:
-    name, definition = row["name"], row["definition"]
+    name = row["name"]
+    definition = row["definition"]
     if theme_name(name) != name or bool(definition["centres"]) == (definition["made_from"] == "words"):
         raise UsageError(f"{name!r} is no theme that a study could hold")
     if definition["centres"] or (definition["hidden"] and not definition["words"]):

@@ -13,7 +13,8 @@ from disability_affect.store import bundle_layout as layout
 
 _LARGEST_ZIP = 1_000_000_000
 _MOST_MEMBERS = 200
-_MOST_COMPRESSED, _HARMLESS_SIZE = 500, 50_000_000  # times, and bytes; a zip of zeros reaches 1,000 times
+_MOST_COMPRESSED = 500  # times; a zip of zeros reaches 1,000
+_HARMLESS_SIZE = 50_000_000  # bytes
 
 
 @contextmanager

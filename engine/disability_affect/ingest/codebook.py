@@ -45,7 +45,8 @@ def _from_table(path: Path) -> list[ForeignCode]:
     latest: dict[str, ForeignCode] = {}
     parents_to_come = []
     for cells in _rows(path):
-        name, parent = _first(cells, _NAMES), _first(cells, _PARENTS)
+        name = _first(cells, _NAMES)
+        parent = _first(cells, _PARENTS)
         if (place := (name_key(name), name_key(parent))) not in codes:
             codes[place] = ForeignCode(name, parent=latest.get(name_key(parent)))
             if parent and not codes[place].parent:

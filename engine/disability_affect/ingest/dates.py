@@ -57,7 +57,8 @@ def moments(text: str, orders: Iterable[str]) -> list[datetime]:
     """Each moment that the text can mean, the earliest first. A time without a zone is in UTC."""
     if moment := _exact_moment(text.strip()):
         return [moment]
-    days, clock = readings(text), time(tzinfo=UTC)
+    days = readings(text)
+    clock = time(tzinfo=UTC)
     if match := re.search(_TIME, text, re.IGNORECASE):
         hour = int(match[1]) % 12 + 12 * (match[4].lower() == "p") if match[4] else int(match[1])
         with suppress(ValueError):

@@ -69,7 +69,8 @@ def _decision(
     if isinstance(row, Malformed):
         raise refused(row.reason)
     cells = row.texts()
-    verdict, post = cells.get("decision", "").lower(), cells.get("post", "")
+    verdict = cells.get("decision", "").lower()
+    post = cells.get("post", "")
     if not verdict:
         return None
     settles = cells.get("settles", "").lower() in ("yes", "true", "1", "y", "x")

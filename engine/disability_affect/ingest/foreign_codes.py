@@ -23,7 +23,8 @@ def name_key(name: str) -> str:
 
 def as_codes(foreign: Sequence[ForeignCode]) -> list[Code]:
     """A code without a parent goes under its first group. Its description names the others."""
-    names, codes = _unique_names(foreign), []
+    names = _unique_names(foreign)
+    codes = []
     for item in foreign:
         above = [names[other] for other in _above(item)]
         also = listed(above[1:])

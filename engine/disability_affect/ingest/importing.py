@@ -24,14 +24,16 @@ from disability_affect.store.corpora import check_corpus_name, find_corpus
 from disability_affect.store.curation import record_import, refresh_exclusions
 from disability_affect.store.database import Store
 
-_POSTS_A_COMMIT, _CHARACTERS_A_COMMIT = 5000, 6_000_000
+_POSTS_A_COMMIT = 5000
+_CHARACTERS_A_COMMIT = 6_000_000
 _PROBLEMS_LISTED = 20
 
 
 def preview_import(store: Store, paths: Sequence[Path], options: ImportOptions, job: Job) -> list[str]:
     """What is recognised in each file. Raises if any of them cannot be imported, before anything is."""
     _destination(store, options)
-    rules, previews = read_rules(options.rules), []
+    rules = read_rules(options.rules)
+    previews = []
     for path in paths:
         with open_posts(path, options, job) as file:
             read = map(RowReader(file.layout, options, rules).post, file.first_rows)
@@ -42,7 +44,8 @@ def preview_import(store: Store, paths: Sequence[Path], options: ImportOptions, 
 
 
 def import_files(store: Store, paths: Sequence[Path], options: ImportOptions, job: Job) -> list[FileReport]:
-    corpus, rules = _destination(store, options), read_rules(options.rules)
+    corpus = _destination(store, options)
+    rules = read_rules(options.rules)
     saver = Saver(store, corpus, options)
     with noting_returned_texts(store, job):
         reports = [_import_file(store, corpus, path, options, rules, saver, job) for path in paths]
@@ -90,7 +93,8 @@ def _import_file(
                 job.check()
     report.columns_left_out = list(reader.extras.left_out)
     report.mended = file.table.mended + reader.mended
-    report.unread_dates, report.date_problem = reader.unread_dates.count, reader.unread_dates.first
+    report.unread_dates = reader.unread_dates.count
+    report.date_problem = reader.unread_dates.first
     if stored := find_corpus(store, corpus.name):
         dropped = {reason: count for reason, count in report.dropped.items() if reason not in IN_THE_CORPUS}
         record_import(
@@ -114,7 +118,8 @@ def _require_posts(reports: Sequence[FileReport]) -> None:
 def _batches(
     rows: Iterator[Row | Malformed], reader: RowReader, unit: str, report: FileReport
 ) -> Iterator[list[NewPost]]:
-    batch, size = list[NewPost](), 0
+    batch = list[NewPost]()
+    size = 0
     try:
         for item in rows:
             post = item.counted_as if isinstance(item, Malformed) else reader.post(item)
@@ -132,7 +137,8 @@ def _batches(
             size += len(post.text) + len(post.extra or "")
             if len(batch) >= _POSTS_A_COMMIT or size >= _CHARACTERS_A_COMMIT:
                 yield batch
-                batch, size = [], 0
+                batch = []
+                size = 0
     except CutShort as cut:
         report.cut_short = str(cut)
     if batch:

@@ -42,7 +42,8 @@ _ALSO_KEPT = (
 _ENTITY = re.compile(r"&(?:amp|lt|gt|#x200B);")
 _BARE = re.compile(r"[<>]|&(?!#?\w+;)")
 _SHAPE_NAMES = {"dump": "a Reddit dump", "listing": "a Reddit listing", "convokit": "ConvoKit utterances"}
-_FIELDS_LISTED, _DATES_TRIED = 8, 50
+_FIELDS_LISTED = 8
+_DATES_TRIED = 50
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ def collect_sets(store: Store, sets: Sequence[OpenSet], job: Job) -> list[Collec
 
 
 def _collect(store: Store, sets: Sequence[OpenSet], job: Job) -> list[Collected]:
-    outcomes, missing = [], uncollected_sets(store)
+    outcomes = []
+    missing = uncollected_sets(store)
     destinations = {item.corpus: _destination(store, item.corpus) for item in sets}
     for item in sets:
         stated = CONTROL if item.disability == CONTROL else None

@@ -25,7 +25,8 @@ from disability_affect.ingest.readers.rows import (
 from disability_affect.ingest.survey_headers import further_headers
 from disability_affect.runtime.jobs import Job
 
-_FIRST_ROWS, _FIRST_CHARACTERS = 1000, 8_000_000
+_FIRST_ROWS = 1000
+_FIRST_CHARACTERS = 8_000_000
 _ORDERS = {"dmy": "the day", "mdy": "the month", "ymd": "the year"}
 
 
@@ -49,7 +50,9 @@ class OpenFile:
 def open_posts(path: Path, options: ImportOptions, job: Job) -> Iterator[OpenFile]:
     with open_table(path, header_hints(options), job) as table:
         first: list[Row | Malformed] = []
-        rest, size, why_none = table.rows, 0, "it has no rows"
+        rest = table.rows
+        size = 0
+        why_none = "it has no rows"
         try:
             for item in islice(table.rows, _FIRST_ROWS):
                 first.append(item)
@@ -57,7 +60,8 @@ def open_posts(path: Path, options: ImportOptions, job: Job) -> Iterator[OpenFil
                 if size > _FIRST_CHARACTERS:
                     break
         except CutShort as cut:
-            rest, why_none = _failing(cut), str(cut)
+            rest = _failing(cut)
+            why_none = str(cut)
         rows = [item for item in first if isinstance(item, Row)]
         headers = further_headers(rows) if table.unit != "file" else ()
         if not (rows := rows[len(headers) :]):

@@ -68,7 +68,9 @@ def _from_zip(path: Path) -> PaperFiles:
 
 
 def _checked(source: Path, read: Callable[[PaperFile], bytes | None]) -> PaperFiles:
-    files, missing, altered = {}, [], []
+    files = {}
+    missing = []
+    altered = []
     for file in manifest().files:
         content = read(file)
         if content is None:

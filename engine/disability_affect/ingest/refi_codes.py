@@ -23,7 +23,8 @@ def read_refi_codes(path: Path) -> list[ForeignCode]:
     book = root.find(".//{*}Codes")
     if book is None:
         raise StudyError(f"{path} holds no REFI-QDA codebook: it has no Codes.")
-    codes, by_guid = [], {}
+    codes = []
+    by_guid = {}
     waiting: list[tuple[Element, ForeignCode | None]] = [(book, None)]
     for element, parent in waiting:
         for child in element.findall("{*}Code"):
@@ -50,7 +51,8 @@ def _description(element: Element) -> str:
 
 
 def _parsed(path: Path) -> Element:
-    parser, size = XMLParser(target=_CodebookBuilder()), 0
+    parser = XMLParser(target=_CodebookBuilder())
+    size = 0
     try:
         with _opened_xml(path) as file:
             while chunk := file.read(_BYTES_A_READ):
@@ -88,7 +90,8 @@ class _CodebookBuilder:
     """Keeps only the codes and the sets, as a project's sources and codings can be most of its XML."""
 
     def __init__(self) -> None:
-        self._tree, self._elements = TreeBuilder(), 0
+        self._tree = TreeBuilder()
+        self._elements = 0
         self._open: list[bool] = []  # whether each element that has not ended is kept
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:

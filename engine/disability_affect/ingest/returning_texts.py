@@ -17,7 +17,8 @@ def noting_returned_texts(store: Store, job: Job) -> Iterator[None]:
     yield
     if not before:
         return
-    after, differing = len(absent_keys(store)), differing_posts(store)
+    after = len(absent_keys(store))
+    differing = differing_posts(store)
     waiting = f"Posts still without it: {after:,}." if after else "No post lacks it now."
     job.note(f"The text of {count_of(before - after, 'post')} of the bundle is back. {waiting}")
     if differing:

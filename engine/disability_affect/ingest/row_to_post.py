@@ -36,21 +36,25 @@ _AS_WRITTEN = ("title", "disability", "prompt")  # "None" may be meant in these
 @dataclass
 class UnreadDates:
     count: int = 0
-    first: str = ""  # with its cure
+    first: str = ""  # with what to do
 
 
 class RowReader:
     def __init__(self, layout: Layout, options: ImportOptions, rules: Rules) -> None:
-        self._layout, self._options, self._rules = layout, options, rules
+        self._layout = layout
+        self._options = options
+        self._rules = rules
         self._subreddits = {_subreddit(name) for name in options.subreddits}
         self._disability = rules.disabilities_named(options.disability or "")
-        self._missing, self._punctuation = missing_marks(), source_data()["control_characters"]
+        self._missing = missing_marks()
+        self._punctuation = source_data()["control_characters"]
         self._no_label = set(map(label_name, self._missing))
         self._marks = RowMarks(layout.shape, layout.keys, options.generated)
         self._ids = PostIds(may_be_shared=not options.id_column and layout.roles.get("id", "id") != "id")
         self._first_id = next((key for key in source_data()["columns"]["id"] if key in layout.keys), "")
         self.extras = ExtraCells(layout.used, layout.personal)
-        self.unread_dates, self.mended = UnreadDates(), Counter[str]()
+        self.unread_dates = UnreadDates()
+        self.mended = Counter[str]()
         self.refused: set[str] = set()  # the ids of the answers that their file marks as refused or blocked
         # By a post's id, the one that it gets without `id_column` where only the first id column is looked at.
         # Studies of format 1 have those, and importing a file again must not add its posts twice.
@@ -58,7 +62,8 @@ class RowReader:
 
     def post(self, row: Row) -> NewPost | str:
         """The post, or why there is none."""
-        layout, options = self._layout, self._options
+        layout = self._layout
+        options = self._options
         cells = row.cells
         if layout.shape != "dump" or options.named_columns:  # a dump's many names are keys already
             cells = {column_key(name): cell for name, cell in cells.items()}
@@ -79,10 +84,12 @@ class RowReader:
         if any(isinstance(cells.get(key), dict | list) for key in layout.text):
             return "not text"
         text = next(filter(None, (cell_text(cells.get(key)) for key in layout.text)), "")
-        text, finish = text or fields.get("refusal", ""), fields.get("finish_reason", "").lower()
+        text = text or fields.get("refusal", "")
+        finish = fields.get("finish_reason", "").lower()
         if len(text) > LONGEST_POST:
             return TOO_LONG
-        text, title = self._unescaped(text), self._unescaped(fields.get("title", ""))
+        text = self._unescaped(text)
+        title = self._unescaped(fields.get("title", ""))
         if options.generated and text.strip() and not (text := without_reasoning(text)).strip():
             return "only a model's reasoning"
         if finish in BROKEN_OFF or (finish in WITHHELD and not text.strip()):
@@ -112,7 +119,8 @@ class RowReader:
         )
 
     def _fields(self, cells: Mapping[str, object]) -> dict[str, str]:
-        layout, fields = self._layout, {}
+        layout = self._layout
+        fields = {}
         for role, key in layout.roles.items():
             cell = cell_text(cells.get(key)).strip()
             fields[role] = cell if role in _AS_WRITTEN or cell.lower() not in self._missing else ""
@@ -126,7 +134,8 @@ class RowReader:
         return fields
 
     def _why_out_of_the_period(self, day: date | None, written: str, number: int) -> str | None:
-        since, until = self._options.since, self._options.until
+        since = self._options.since
+        until = self._options.until
         if not (since or until):
             return None
         if day:

@@ -25,7 +25,9 @@ Labelled = Sequence[tuple[NewPost, list[Label]]]
 
 class Saver:
     def __init__(self, store: Store, corpus: Corpus, options: ImportOptions) -> None:
-        self._store, self._corpus, self._options = store, corpus, options
+        self._store = store
+        self._corpus = corpus
+        self._options = options
         # An option about dates corrects those that are stored. Without one, only missing dates are filled in.
         self._corrects = bool(options.date_column or options.date_order)
         self._dated: set[str] = set()  # in this import, where the first row of an id stands
@@ -44,7 +46,8 @@ class Saver:
                     store, corpus_key, dict.fromkeys(refused, ("drop", "refused: as its file says"))
                 )
                 report.refusals += len(refused)
-            labels, repeated = [], []
+            labels = []
+            repeated = []
             for post, found in labelled:
                 if key := added.pop(post.source_id, None):
                     labels += [(key, label) for label in found]

@@ -34,7 +34,9 @@ class Collector:
     """The posts of one subreddit on their way into one corpus. `disability` replaces the subreddit's own."""
 
     def __init__(self, store: Store, corpus: Corpus, subreddit: str, disability: str | None) -> None:
-        self._store, self._corpus, self._rules = store, corpus, read_rules()
+        self._store = store
+        self._corpus = corpus
+        self._rules = read_rules()
         self._reader = RowReader(_LAYOUT, ImportOptions(corpus.name, disability=disability), self._rules)
         self.outcome = Collected(subreddit, corpus.name)
 
@@ -45,7 +47,8 @@ class Collector:
 
     def save(self, posts: Sequence[NewPost], name: str, state: Mapping[str, Any]) -> None:
         """The posts and the state of the collection `name`, together or not at all."""
-        store, rules = self._store, self._rules
+        store = self._store
+        rules = self._rules
         estimates = rules.labels([post.with_title for post in posts])
         labelled = [with_labels(post, rules, found) for post, found in zip(posts, estimates, strict=True)]
         verdicts = rule_verdicts(rules, self._corpus, labelled)

@@ -137,7 +137,8 @@ class Option:
             checked: Any = TypeAdapter(self.kind).validate_python(value)
         except (ValidationError, ValueError):
             raise self._refusal(_KINDS_IN_WORDS[self.kind], value) from None
-        least, most = self.about.least, self.about.most
+        least = self.about.least
+        most = self.about.most
         if self.choices and checked not in self.choices:
             raise self._refusal(f"one of {listed(list(self.choices))}", value)
         if self.kind in (int, float):

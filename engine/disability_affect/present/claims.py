@@ -49,7 +49,8 @@ def some_of(names: Sequence[str], most: int) -> str:
 
 def sentence(contrast: Contrast, finding: Finding) -> str:
     """It stands alone, in JSON and in a table's file."""
-    opening, subject = f"{setting_in_words(contrast)}, {contrast.corpus}", outcome_in_words(finding.outcome)
+    opening = f"{setting_in_words(contrast)}, {contrast.corpus}"
+    subject = outcome_in_words(finding.outcome)
     if not (finding.real and finding.generated):
         sizes = f"{count_of(finding.n_generated, 'measured post')} against {finding.n_real:,}"
         parts = [f"{opening} cannot be tested on {subject}: {sizes} are too few to be sure."]

@@ -22,7 +22,8 @@ _SCREENING = (
 
 def sets_in_words(sets: Sequence[OpenSet]) -> list[str]:
     """Paragraphs: what they are, from which host, how large, on what terms and with which bias."""
-    size, host = size_in_words(sum(item.size for item in sets)), urlsplit(github_url()).netloc
+    size = size_in_words(sum(item.size for item in sets))
+    host = urlsplit(github_url()).netloc
     paragraphs = [
         f"This downloads real Reddit posts: {count_of(len(sets), 'open set')}, about {size} from {host}."
     ]
@@ -88,7 +89,8 @@ def collected_in_short(outcomes: Sequence[Collected]) -> str:
     sentences = []
     for corpus in dict.fromkeys(item.corpus for item in outcomes if item.added):
         own = [item for item in outcomes if item.corpus == corpus]
-        added, kept = sum(item.added for item in own), sum(item.kept for item in own)
+        added = sum(item.added for item in own)
+        kept = sum(item.kept for item in own)
         sentences.append(f"Added {count_of(added, 'post')} to {corpus}, of which the rules keep {kept:,}.")
     if returned := sum(item.returned for item in outcomes):
         sentences.append(f"{count_of(returned, 'post')} got back the text.")

@@ -120,7 +120,8 @@ def labels_in_words(
 
 
 def funnel_in_words(figures: Mapping[str, Any]) -> str:
-    screened, agreed = figures["screened"], Agreement(**figures["agreement"])
+    screened = figures["screened"]
+    agreed = Agreement(**figures["agreement"])
     lines = [f"Rows read: {figures['rows_read']:,}"]
     lines += [f"  dropped {count:,}: {reason}" for reason, count in figures["dropped_on_import"].items()]
     lines.append(f"Imported: {figures['imported']:,}")
@@ -132,7 +133,8 @@ def funnel_in_words(figures: Mapping[str, Any]) -> str:
         lines.append(f"In the random sample: {figures['sampled']:,} (seed {figures['seed']})")
     if agreed.reviewers:
         by = ", ".join(f"{name} {count:,}" for name, count in agreed.reviewers.items())
-        reviewed, dropped = figures["reviewed"], figures["dropped_in_review"]
+        reviewed = figures["reviewed"]
+        dropped = figures["dropped_in_review"]
         restored = f" and {count:,} brought back" if (count := figures["restored_in_review"]) else ""
         lines.append(f"Reviewed: {reviewed:,} ({by}), of which {dropped:,} dropped{restored}")
     lines.append(f"In the analysis: {figures['final']:,}")

@@ -29,7 +29,8 @@ def _lead(base: str, variants: Sequence[Record]) -> str:
         return f"No measure here can say whether a variant is nearer to the real posts than {base}."
     if not (first := [item for item in variants if item["rank"] == 1]):
         return f"No variant without a warning is nearer to the real posts than {base}."
-    names, best = listed([item["corpus"] for item in first]), first[0]
+    names = listed([item["corpus"] for item in first])
+    best = first[0]
     shares = listed([f"{item['mean']:.0%}" for item in first])
     closes = f"{'they close' if first[1:] else 'it closes'} {shares} of the gap, on average over the measures"
     if best["mean_high"] < 0:

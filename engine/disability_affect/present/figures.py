@@ -30,7 +30,8 @@ COLOURS = (
     "#999933",
 )
 _MARKERS = "so^Dv<>PXph"
-_WIDTH, _FONT = 3.3, 8  # inches and points: at 320 pixels, letters are 11 high
+_WIDTH = 3.3  # inches
+_FONT = 8  # points; at a width of 320 pixels, letters are 11 high
 _MOST_THEMES = 16
 _LINE = 0.15  # inches
 _CHARACTERS_ACROSS = 52
@@ -51,7 +52,8 @@ class Chart:
         import matplotlib
         from matplotlib.figure import Figure
 
-        title, notes = _wrapped(self.title, 46), _wrapped(" ".join(self.notes))
+        title = _wrapped(self.title, 46)
+        notes = _wrapped(" ".join(self.notes))
         # Without parse_math a $ in a corpus's name stays a $.
         settings: Any = {
             "text.parse_math": False,
@@ -77,7 +79,8 @@ class Chart:
             drawing.supxlabel(notes, x=0.02, ha="left", fontsize=_FONT)
             lines = sum(text.count("\n") + 1 for text in (title, notes, *names))
             drawing.set_size_inches(_WIDTH, self.height + 0.7 + lines * _LINE)
-            svg, pdf = io.BytesIO(), io.BytesIO()
+            svg = io.BytesIO()
+            pdf = io.BytesIO()
             drawing.savefig(svg, format="svg", metadata={"Date": None})
             drawing.set_layout_engine(None)  # the layout is the slow part, and it fits both
             drawing.savefig(pdf, format="pdf", metadata={"CreationDate": None})
@@ -86,13 +89,15 @@ class Chart:
 
 def charts_of(table: ResultTable, corpora: Sequence[str]) -> list[Chart]:
     """A corpus has the look of its place in `corpora`, in every figure."""
-    rows, notes = table.rows, table.basis
+    rows = table.rows
+    notes = table.basis
     if table.chart == "dots" and rows:
         return [
             Chart(table.name, table.title, rows, notes, _height(rows, "label"), partial(_shares, corpora))
         ]
     if table.chart == "heat" and rows:
-        title, notes = f"{table.title}, {rows[0]['role']} posts", [table.notes[0], *notes]
+        title = f"{table.title}, {rows[0]['role']} posts"
+        notes = [table.notes[0], *notes]
         return [
             Chart(
                 table.name,
@@ -168,7 +173,8 @@ def _dots(
     """`series` has a legend and one estimate a group, by corpus."""
     for place, (corpus, (legend, estimates)) in enumerate(series.items()):
         look = corpora.index(corpus) if corpus in corpora else place
-        colour, marker = COLOURS[look % len(COLOURS)], _MARKERS[look % len(_MARKERS)]
+        colour = COLOURS[look % len(COLOURS)]
+        marker = _MARKERS[look % len(_MARKERS)]
         found = {
             at - 0.4 + 0.8 * (place + 0.5) / len(series): item for at, item in enumerate(estimates) if item
         }
@@ -204,7 +210,8 @@ def _shares(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> Non
 
 
 def _themes(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> None:
-    themes, reference = _values(rows, "theme"), rows[0]["first"]
+    themes = _values(rows, "theme")
+    reference = rows[0]["first"]
     real = {row["theme"]: row["first_share"] for row in rows}
     series = {reference: (f"Real: {reference}", [real[name] for name in themes])}
     for corpus in _values(rows, "second"):
@@ -218,7 +225,8 @@ def _themes(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> Non
 
 
 def _closed(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> None:
-    measures, series = _values(rows, "measure"), {}
+    measures = _values(rows, "measure")
+    series = {}
     for corpus in _values(rows, "corpus"):
         own = {row["measure"]: row for row in rows if row["corpus"] == corpus}
         series[corpus] = own[measures[0]]["pair"], [own.get(name, {}).get("closed") for name in measures]
@@ -230,7 +238,8 @@ def _closed(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> Non
 
 def _forest(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> None:
     disabilities = sorted(_values(rows, "disability"), key=lambda name: name.startswith(f"{ALL},"))
-    real_posts, series = {row["disability"]: row["first_n"] for row in rows}, {}
+    real_posts = {row["disability"]: row["first_n"] for row in rows}
+    series = {}
     for corpus in _values(rows, "second"):
         gaps = {row["disability"]: row.get("difference") for row in rows if row["second"] == corpus}
         series[corpus] = f"Generated: {corpus}", [gaps.get(name) for name in disabilities]
@@ -242,7 +251,8 @@ def _forest(corpora: Sequence[str], axes: "Axes", rows: Sequence[Record]) -> Non
 
 
 def _heat(axes: "Axes", rows: Sequence[Record]) -> None:
-    disabilities, activities = _values(rows, "disability"), _values(rows, "activity")
+    disabilities = _values(rows, "disability")
+    activities = _values(rows, "activity")
     values = [row["estimate"].value if row["estimate"] else float("nan") for row in rows]
     grid = [values[at : at + len(activities)] for at in range(0, len(values), len(activities))]
     # One scale for every corpus, and light enough for black text.

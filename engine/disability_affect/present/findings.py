@@ -30,7 +30,9 @@ from disability_affect.present.notes import thinning_notes
 from disability_affect.present.numbers import percent
 
 _WORDS_OF_GAPS = 230  # for one disability, which leaves room for the rest within 600
-_MODELS_NAMED, _THEMES_IN_A_LEAD, _NAMES_IN_A_LIST = 3, 3, 6
+_MODELS_NAMED = 3
+_THEMES_IN_A_LEAD = 3
+_NAMES_IN_A_LIST = 6
 _PARTS = ("Tone", "Left out", "Added")
 _METHOD = (
     "A gap is clear if it holds after Holm's correction within its model and disability. "
@@ -120,7 +122,8 @@ def _record(row: Record) -> Record:
 
 
 def _section(contrasts: Sequence[Contrast], is_short: bool) -> Iterator[Line]:
-    first, gaps = contrasts[0], _clear_gaps(contrasts)
+    first = contrasts[0]
+    gaps = _clear_gaps(contrasts)
     lines = [_gap_in_words(gap, contrasts) for gap in gaps]
     lengths = accumulate(len(line.split()) for line in lines)
     shown = len(list(takewhile(lambda words: words <= _WORDS_OF_GAPS or not is_short, lengths)))
@@ -160,7 +163,8 @@ def _who(models: Sequence[str], contrasts: Sequence[Contrast]) -> str:
 
 def _lead(gaps: Sequence[_Gap], contrasts: Sequence[Contrast]) -> Iterator[str]:
     """It will be repeated without its caveats, so it names only the gaps that have none."""
-    first, everyone = contrasts[0], _who([item.corpus for item in contrasts], contrasts)
+    first = contrasts[0]
+    everyone = _who([item.corpus for item in contrasts], contrasts)
     tones = [
         f"posts by {_who(list(gap.by_model), contrasts)} are {gap.findings[0].direction} often positive "
         f"than those by {the_other_side(first)}"
@@ -198,7 +202,8 @@ def _lead(gaps: Sequence[_Gap], contrasts: Sequence[Contrast]) -> Iterator[str]:
 
 
 def _sizes(contrasts: Sequence[Contrast]) -> str:
-    first, names = contrasts[0], [item.corpus for item in contrasts]
+    first = contrasts[0]
+    names = [item.corpus for item in contrasts]
     real = (
         f"{count_of(first.n_real, 'post')} by {first.against}"
         if first.against
@@ -214,15 +219,15 @@ def _span(ordered: Sequence[str]) -> str:
 
 
 def _gap_in_words(gap: _Gap, contrasts: Sequence[Contrast]) -> str:
-    first, finding, name = contrasts[0], gap.findings[0], outcome_in_words(gap.outcome)
+    first = contrasts[0]
+    finding = gap.findings[0]
+    name = outcome_in_words(gap.outcome)
     real, own = (
         _span([percent(value, 0) for value in sorted(item.value for item in figures if item)])
         for figures in zip(*((item.real, item.generated) for item in gap.findings), strict=True)
     )
-    posts, who = (
-        f"posts by {first.against}" if first.against else "real posts",
-        _who(list(gap.by_model), contrasts),
-    )
+    posts = f"posts by {first.against}" if first.against else "real posts"
+    who = _who(list(gap.by_model), contrasts)
     if gap.outcome.about == THEME:
         said = f"{name} is in {real} of {posts}, and in {own} of those by {who}."
     elif gap.outcome.is_share:
@@ -239,7 +244,8 @@ def _gap_in_words(gap: _Gap, contrasts: Sequence[Contrast]) -> str:
 def _checks(gaps: Sequence[_Gap], contrasts: Sequence[Contrast]) -> Iterator[str]:
     if not gaps:
         return
-    first, prompts = contrasts[0], min(item.prompts for item in contrasts)
+    first = contrasts[0]
+    prompts = min(item.prompts for item in contrasts)
     findings = list(chain.from_iterable(gap.findings for gap in gaps))
     holding = [
         outcome_in_words(gap.outcome) for gap in gaps if all(item.across_prompts for item in gap.findings)

@@ -15,7 +15,8 @@ _ESCAPES = {
     "†": r"$^\dagger$",  # the text font's own is a bitmap in a basic installation
 }
 # In points, at \footnotesize.
-_PAGE_WIDTH, _PADDING = 344, 6
+_PAGE_WIDTH = 344
+_PADDING = 6
 _CELL_WIDTHS = (200, 160, 130, 104, 80, 60)  # at which cells wrap; the widest that fits is used
 _LETTER_WIDTHS = dict.fromkeys(" .,:;()-'ijlft", 3.1) | dict.fromkeys("%+<mw", 7.1) | dict.fromkeys("MW", 8.8)
 _LINES_A_PAGE = 38
@@ -57,13 +58,17 @@ def _column_blocks(table: TextTable) -> list[TextTable]:
 
 
 def _pages(table: TextTable) -> Iterator[TextTable]:
-    widths, rows, lines = _column_widths(table), list[list[str]](), 0
+    widths = _column_widths(table)
+    rows = list[list[str]]()
+    lines = 0
     for row in table.rows:
         needed = max(ceil(_width(cell) / width) for cell, width in zip(row, widths, strict=True))
         if rows and lines + needed > _LINES_A_PAGE:
             yield replace(table, rows=rows)
-            rows, lines = [], 0
-        rows, lines = [*rows, row], lines + needed
+            rows = []
+            lines = 0
+        rows = [*rows, row]
+        lines = lines + needed
     yield replace(table, rows=rows)
 
 

@@ -154,7 +154,8 @@ def caveat_notes(comparison: Comparison, with_citations: bool = True) -> list[st
 
 def scorer_notes(comparison: Comparison, scorers: Collection[str]) -> list[str]:
     """Names those of these scorers that the comparison reads, with their caveats."""
-    named, caveats = [], []
+    named = []
+    caveats = []
     for measure in comparison.selections[0].measures if comparison.selections else ():
         if own := [name for name in by_scorer(comparison.selections, measure) if name in scorers]:
             named.append(f"{measure.name.capitalize()} is scored by {' or '.join(own)}.")

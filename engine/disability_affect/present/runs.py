@@ -14,7 +14,8 @@ _FLAGGED = ("cut-off", "refused", "blocked", "empty", "too-long")
 
 def preview_in_words(preview: RunPreview, all_prompts: bool = False) -> list[str]:
     """Paragraphs, the longest last."""
-    into, prompts = listed(preview.corpora), count_of(len(preview.prompts), "prompt")
+    into = listed(preview.corpora)
+    prompts = count_of(len(preview.prompts), "prompt")
     if not preview.requests:
         stored = count_of(preview.stored, "answer")
         return [f"All {stored} are already in {into}. Raise the repeats to get more."]

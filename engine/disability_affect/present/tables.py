@@ -51,7 +51,8 @@ def _fitted(rows: list[list[str]], width: int) -> list[Line]:
         longer = [", ".join(filter(None, [above, row[0]])) for above, row in zip(headings, rows, strict=True)]
         if len(list(groupby(longer[1:]))) > len(rows[1:]) / 2:
             break
-        headings, rows = ["", *longer[1:]], [row[1:] for row in rows]
+        headings = ["", *longer[1:]]
+        rows = [row[1:] for row in rows]
     lines: list[Line] = []
     naming = _naming_columns(rows, headings, width)
     while True:
@@ -60,7 +61,8 @@ def _fitted(rows: list[list[str]], width: int) -> list[Line]:
         lines += _block([row[:fitting] for row in rows], headings, width)
         if fitting == len(rows[0]):
             return lines
-        rows, lines = [row[:naming] + row[fitting:] for row in rows], [*lines, ("row", "")]
+        rows = [row[:naming] + row[fitting:] for row in rows]
+        lines = [*lines, ("row", "")]
 
 
 def _naming_columns(rows: list[list[str]], headings: list[str], width: int) -> int:

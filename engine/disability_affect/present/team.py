@@ -98,7 +98,8 @@ def disagreement_in_words(item: Disagreement) -> list[str]:
 
 
 def name_in_words(name: FoundName) -> str:
-    start, words = name.span[0], len(name.text.split()) + _AROUND_A_NAME
+    start = name.span[0]
+    words = len(name.text.split()) + _AROUND_A_NAME
     before = name.post.text[:start].split()[-_AROUND_A_NAME:]
     after = name.post.text[start:].split()[:words]
     state = "masked" if name.masked else "not masked"

@@ -62,7 +62,8 @@ class Job:
         self, stage: str, total: int = 0, done: int = 0, unit: Literal["posts", "bytes"] = "posts"
     ) -> None:
         self.check()
-        self._started, self._done_at_start = time.monotonic(), done
+        self._started = time.monotonic()
+        self._done_at_start = done
         self.progress = Progress(stage, done, total, unit)
 
     def advance(self, amount: int = 1) -> None:

@@ -54,7 +54,7 @@ def must(hint: str, schema: Any) -> Any:
     """Our words for whatever is wrong with a value."""
     from pydantic_core.core_schema import custom_error_schema
 
-    return custom_error_schema(schema, "cure", custom_error_message=f"must {hint}")
+    return custom_error_schema(schema, "hint", custom_error_message=f"must {hint}")
 
 
 def check_settings(path: Path, values: dict[str, Any], layout: Layout) -> None:

@@ -81,7 +81,8 @@ class WorkerProcess(ExitStack):
 class WorkerPool(ExitStack):
     def __init__(self, job: Job) -> None:
         super().__init__()
-        self._job, self._started = job, False
+        self._job = job
+        self._started = False
         self._count = min(os.cpu_count() or 1, _MOST_WORKERS)
         self._threads = ThreadPoolExecutor(self._count)
         self.callback(self._threads.shutdown, cancel_futures=True)
@@ -125,7 +126,8 @@ def _serve() -> None:
     gc.set_threshold(100_000)  # by default each 700 new objects start a search, which slows every import
     # The pipes get descriptors of their own: libraries print, and on Windows a pending read of
     # descriptor 0 blocks the loading of native libraries.
-    from_parent, to_parent = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    from_parent = os.fdopen(os.dup(0), "rb")
+    to_parent = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()

@@ -74,7 +74,8 @@ def counted_in_part(text: str) -> list[str]:
     """Such as "“don't” counts as “don”"."""
     phrases = []
     for (start, end), parts in _by_whole_word(text).items():
-        word, entries = folded(text[start:end]), [folded(text[part.start : part.end]) for part in parts]
+        word = folded(text[start:end])
+        entries = [folded(text[part.start : part.end]) for part in parts]
         if entries != [word]:
             phrases.append(f"“{word}” counts as {listed([f'“{entry}”' for entry in entries])}")
     return list(dict.fromkeys(phrases))

@@ -52,7 +52,8 @@ def _probabilities(text: str, sentences: Sentences) -> NDArray[np.float64]:
 
 def _values(text: str, sentences: Sentences) -> Values:
     found = _probabilities(text, sentences)
-    means, labelled = found.sum(axis=0) / max(1, len(found)), (found >= emotion_head.thresholds()).any(axis=0)
+    means = found.sum(axis=0) / max(1, len(found))
+    labelled = (found >= emotion_head.thresholds()).any(axis=0)
     return dict(zip(MEASURE.by_name, [*means.tolist(), *map(bool, np.atleast_1d(labelled))], strict=True))
 
 

@@ -69,10 +69,12 @@ class LinearModel:
 
 @cache
 def shipped_model() -> LinearModel:
-    scale, weights = np.zeros(BUCKETS, np.float32), np.zeros((BUCKETS, 3), np.float32)
+    scale = np.zeros(BUCKETS, np.float32)
+    weights = np.zeros((BUCKETS, 3), np.float32)
     with np.load(WEIGHTS_FILE, allow_pickle=False) as stored:
         buckets = stored["buckets"]
-        scale[buckets], weights[buckets] = stored["scale"], stored["weights"]
+        scale[buckets] = stored["scale"]
+        weights[buckets] = stored["weights"]
         return LinearModel(scale, weights, stored["intercept"])
 
 
@@ -92,7 +94,8 @@ def _explain(post: Post) -> list[ResultTable]:
             source = f"{name} (published)" if score["published"] else name
             scores.rows.append({"source": source, "seen": seen, **score.values})
             scores.json_rows.append({"scorer": name, **score.as_json(), "seen": seen})
-    label, weights = score_depression(post.text)["label"], shipped_model().term_weights(post.text)
+    label = score_depression(post.text)["label"]
+    weights = shipped_model().term_weights(post.text)
     columns = [Column("term", "Term"), Column("weight", "Weight", "signed", 3), Column("towards", "Towards")]
     rows = [
         {"term": term, "weight": weight, "towards": label if weight > 0 else f"not {label}"}

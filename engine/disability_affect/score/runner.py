@@ -18,7 +18,8 @@ from disability_affect.store.scores import add_scores, current_scorers, unscored
 
 def find_scorers(store: Store, names: Sequence[str], job: Job) -> list[Scorer]:
     """The named scorers, or else the default ones. This looks for their models, and downloads nothing."""
-    known, scorers = {scorer.name: scorer for scorer in (*SCORERS, *VARIATIONS)}, []
+    known = {scorer.name: scorer for scorer in (*SCORERS, *VARIATIONS)}
+    scorers = []
     for name in dict.fromkeys(names):
         base, _, model = name.removesuffix(BY_WINDOWS).partition(":")
         if name.endswith(BY_WINDOWS) and base in known and known[base].measure is DEPRESSION:

@@ -27,14 +27,17 @@ _BUT_RULE = (
     "The word “but” halves what stands before it, and adds half to what follows. Where two words have the same "
     "value, VADER may change the first twice and the second not at all. The paper's scores do too."
 )
-_TOKENS_BACK, _TOKENS_AHEAD = 3, 2
+_TOKENS_BACK = 3
+_TOKENS_AHEAD = 2
 # No rule can fire on a word that has none of these near it, which is true of most.
 _MODIFIERS = {*library.NEGATE, *(words.split()[0] for words in library.BOOSTER_DICT), "no", "least", "this"}
 _IDIOM_WORDS = {max(reversed(idiom.replace(" for", "").split()), key=len) for idiom in library.SPECIAL_CASES}
 # All that any rule looks for. To the rules, every other word differs only in being in the lexicon or not.
 _PHRASES = [*library.BOOSTER_DICT, *library.SPECIAL_CASES, "or nor at very so without doubt kind of"]
 _RULE_WORDS = {*_MODIFIERS, *" ".join(_PHRASES).split()}
-_IN_LEXICON, _TRIGGER, _BUT = re.compile("[lxLX]"), re.compile("[txTX]"), re.compile("[bB]")
+_IN_LEXICON = re.compile("[lxLX]")
+_TRIGGER = re.compile("[txTX]")
+_BUT = re.compile("[bB]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -78,7 +81,8 @@ class WordValence(NamedTuple):
 def word_valences(text: str) -> tuple[list[WordValence], float]:
     """The words that count, and what punctuation adds to their sum."""
     text, tokens = _tokens(text)
-    words, lowered = [], [token.lowered for token in tokens]
+    words = []
+    lowered = [token.lowered for token in tokens]
     for index, valence in _valences(tokens).items():
         if (in_lexicon := _analyzer().lexicon.get(lowered[index])) is not None:
             before = lowered[max(0, index - _TOKENS_BACK) : index]
@@ -104,7 +108,8 @@ def _tokens(text: str) -> tuple[str, list[_Token]]:
 def _token(typed: str) -> _Token:
     text = bare if len(bare := typed.strip(string.punctuation)) > 2 else typed
     lowered = text.lower()
-    known, negates = lowered in _analyzer().lexicon, "n't" in lowered
+    known = lowered in _analyzer().lexicon
+    negates = "n't" in lowered
     triggers = negates or lowered in _MODIFIERS or lowered in _IDIOM_WORDS
     kind = "b" if lowered == "but" else "oltx"[known + 2 * triggers]
     stand_in = text if negates or lowered in _RULE_WORDS else "good" if known else "word"
@@ -138,7 +143,9 @@ def _valences(tokens: list[_Token]) -> dict[int, float]:
     some_capitals = not kinds.islower() and not kinds.isupper()
     valences: dict[int, float] = {}
     for index in map(re.Match.start, _IN_LEXICON.finditer(kinds)):
-        token, start, end = tokens[index], max(0, index - _TOKENS_BACK), index + _TOKENS_AHEAD + 1
+        token = tokens[index]
+        start = max(0, index - _TOKENS_BACK)
+        end = index + _TOKENS_AHEAD + 1
         if token.kind == "l" and not _TRIGGER.search(kinds, start, end):
             valences[index] = lexicon[token.lowered]
             continue
@@ -180,7 +187,8 @@ def sentence_sentiments(text: str) -> list[tuple[str, Values]]:
 
 def _explain(post: Post) -> list[ResultTable]:
     words, emphasis = word_valences(post.text)
-    total, score = sum(word.valence for word in words), score_sentiment(post.text)
+    total = sum(word.valence for word in words)
+    score = score_sentiment(post.text)
     rows = [word._asdict() for word in words]
     columns = [
         Column("word", "Word"),

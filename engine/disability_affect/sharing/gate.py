@@ -30,7 +30,8 @@ class Gate:
     """`quoted` are the keys of the posts that a file quotes anyway. Its memos and codes may quote those too."""
 
     def __init__(self, store: Store, quoted: Collection[int] = ()) -> None:
-        self._store, self._quoted = store, quoted
+        self._store = store
+        self._quoted = quoted
 
     @cached_property
     def _found(self) -> tuple[UsersTexts, Quotes]:
@@ -114,7 +115,8 @@ class Gate:
         )
         if post.corpus.side == "real" and not post.prompt:
             return masked
-        cells, shown = json.loads(post.extra or "{}"), json.loads(masked.extra or "{}")
+        cells = json.loads(post.extra or "{}")
+        shown = json.loads(masked.extra or "{}")
         # A cell that is hidden as a whole stays so.
         shown |= {
             name: self.prompts[cell]
@@ -177,7 +179,8 @@ def _hiding_both(first: str, second: str) -> str:
 
 def _kept_apart(shared: Mapping[str, str]) -> dict[str, str]:
     """Two texts that differ only in what is hidden get a number. A hash in its place could be guessed from."""
-    taken, found = {own.lower() for text, own in shared.items() if own == text}, dict(shared)
+    taken = {own.lower() for text, own in shared.items() if own == text}
+    found = dict(shared)
     for text, own in shared.items():
         if own != text:
             numbered = chain([own], (f"{own} {number}" for number in count(2)))

@@ -13,7 +13,9 @@ from disability_affect.domain.records import Post
 from disability_affect.domain.text import Span, common_words, folded, sentence_spans
 
 # Words in a row that make a quote. Fewer do so only if some are uncommon, as posts share short phrases with any text.
-_ANY_QUOTE, _SHORT_QUOTE, _UNCOMMON_WORDS = 8, 5, 2
+_ANY_QUOTE = 8
+_SHORT_QUOTE = 5
+_UNCOMMON_WORDS = 2
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_WORDS = r"[^\p{L}\p{N} ][^\p{L}\p{N}]*| [^\p{L}\p{N}]+"  # for Polars; all but a single space
 
@@ -31,7 +33,8 @@ class Quotes:
     """It reads the real posts, and can then say which parts of the user's texts come from them."""
 
     def __init__(self, sought: Iterable[str], of_deleted_posts: Collection[str] = ()) -> None:
-        self._sought, self._deleted = list(sought), of_deleted_posts
+        self._sought = list(sought)
+        self._deleted = of_deleted_posts
         self.posts: dict[Found, set[int]] = defaultdict(set)  # the keys of those that have it
 
     @property

@@ -43,10 +43,8 @@ def users_texts(store: Store) -> UsersTexts:
 def quotes_in(store: Store, texts: UsersTexts, real: Sequence[Corpus]) -> Quotes:
     """With the masks of the posts that are quoted, and of those that someone has worked on."""
     sought = {words for text, is_prompt in texts for _, words in possible_quotes(text, is_prompt)}
-    quotes, corpus_keys = (
-        Quotes(sought - _shipped_phrases(), deleted_quotes(store)),
-        [own.key for own in real],
-    )
+    quotes = Quotes(sought - _shipped_phrases(), deleted_quotes(store))
+    corpus_keys = [own.key for own in real]
     for keys, posts in real_texts(store, corpus_keys if quotes.seeks_any else []):
         quotes.read_texts(keys, posts)
     in_use = set(masked_spans(store)).union(coded_keys(store), *quotes.posts.values())
@@ -66,7 +64,8 @@ def quotes_from(store: Store, corpus: Corpus) -> set[str]:
 @cache
 def _shipped_phrases() -> set[str]:
     """No real post was their source, and a study that has nothing else need not be searched."""
-    conditions, design = shipped_conditions().values(), paper_design()
+    conditions = shipped_conditions().values()
+    design = paper_design()
     designs = [own.applied_to(design) for own in conditions]
     cells = list(product([*design.personas, CONTROL], design.activities))
     prompts = [own.prompt(*cell) for own in designs for cell in cells]

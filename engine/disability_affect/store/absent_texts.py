@@ -96,7 +96,8 @@ def attach_texts(store: Store, corpus_key: int, posts: Sequence[NewPost]) -> set
         return set()
     waiting = bundled_hashes(store, key_in(list({len(post.text) for post in posts}), "characters"))
     places = store.rows(f"SELECT post_key, corpus_key, source_id FROM posts WHERE {key_in(list(waiting))}")
-    ids, own = {key: name for key, _, name in places}, {key for key, its, _ in places if its == corpus_key}
+    ids = {key: name for key, _, name in places}
+    own = {key for key, its, _ in places if its == corpus_key}
     matches = _matches(waiting, ids, posts)
     if matches:
         _fill_in(store, matches)
@@ -120,7 +121,8 @@ def _matches(
     waiting: Mapping[int, TextHash], ids: Mapping[int, str], posts: Sequence[NewPost]
 ) -> dict[int, NewPost]:
     """By id and hash, or else by hash alone. Masked texts can be alike, so each of those is given only once."""
-    by_id, by_hash = {post.source_id: post for post in reversed(posts)}, dict[str, NewPost]()
+    by_id = {post.source_id: post for post in reversed(posts)}
+    by_hash = dict[str, NewPost]()
     by_length: dict[int, list[NewPost]] = defaultdict(list)
     matches = {
         key: by_id[ids[key]]

@@ -17,8 +17,10 @@ from disability_affect.domain.themes import WITHHELD
 from disability_affect.domain.word_patterns import LONGEST_TERM, MOST_TERMS
 
 FORMAT = 2
-MANIFEST, README = "manifest.json", "README.md"
-LONGEST_LINE, LARGEST_UNPACKED = 16_000_000, 4_000_000_000  # bytes
+MANIFEST = "manifest.json"
+README = "README.md"
+LONGEST_LINE = 16_000_000  # bytes
+LARGEST_UNPACKED = 4_000_000_000  # bytes
 LEFT_OUT = "left out of the bundle"
 # These tables never leave the study.
 PRIVATE_TABLES = (
@@ -82,8 +84,11 @@ def _named(kind: Any) -> Any:
 
 _maybe = schema.nullable_schema
 _KEY = _whole(1, 20_000_000)  # arrays are indexed by it, so a larger one could fill the memory
-_COUNT, _OFFSET, _FLAG = _whole(0), _whole(0, 2 * LONGEST_POST), schema.bool_schema()
-_NAME, _TEXT = schema.str_schema(max_length=10_000), schema.str_schema(max_length=2 * LONGEST_POST)
+_COUNT = _whole(0)
+_OFFSET = _whole(0, 2 * LONGEST_POST)
+_FLAG = schema.bool_schema()
+_NAME = schema.str_schema(max_length=10_000)
+_TEXT = schema.str_schema(max_length=2 * LONGEST_POST)
 _FILLED = schema.str_schema(min_length=1, max_length=10_000)
 _HASH = schema.str_schema(pattern="^[0-9a-f]{64}$")
 _SPANS = _list(schema.list_schema(_OFFSET, min_length=2, max_length=2), LONGEST_POST)
@@ -444,7 +449,8 @@ def bundle_files(measures: Sequence[Measure]) -> list[BundleFile]:
 
 
 def score_file(measure: Measure) -> BundleFile:
-    table, keys = f"{measure.name}_scores", {"post_key": _KEY, "scorer_key": _KEY}
+    table = f"{measure.name}_scores"
+    keys = {"post_key": _KEY, "scorer_key": _KEY}
     outputs = {output.name: _output(output) for output in measure.outputs}
     return BundleFile(table, table, f"The {measure.name} scores of each post", keys | outputs, list(keys))
 

@@ -60,7 +60,8 @@ def _wanted(store: Store, file: BundleFile) -> str:
     its_kind = kinds.get(file.name, "<> 'sample'")
     if "corpus_key" in file.columns:
         return f"corpus_key IN (SELECT corpus_key FROM corpora WHERE kind {its_kind})"
-    conditions, of_the_sample = ["true"], key_in(store.column(_SAMPLE_POSTS))
+    conditions = ["true"]
+    of_the_sample = key_in(store.column(_SAMPLE_POSTS))
     if "post_key" in file.columns:
         conditions.append(f"NOT ({of_the_sample})")
     if "excerpt_key" in file.columns:

@@ -39,13 +39,15 @@ def known_coder(store: Store, typed: str | None) -> str:
     """A name in the letter case that the study has it in, so that Ann and ann are one coder."""
     if typed is None:
         return current_coder(store)
-    name, team = coder_name(typed), read_team(store)
+    name = coder_name(typed)
+    team = read_team(store)
     return next((known for known in (team.coder, *team.work) if known.lower() == name.lower()), name)
 
 
 def set_coder(store: Store, typed: str, rename: bool = False) -> None:
     """With `rename`, the work of the coder so far gets the new name too."""
-    before, name = current_coder(store), known_coder(store, typed)
+    before = current_coder(store)
+    name = known_coder(store, typed)
     if rename and name == before:
         name = coder_name(typed)
     elif rename and name in read_team(store).work:

@@ -24,7 +24,8 @@ def read_codes(store: Store) -> list[Code]:
     children = defaultdict(list)
     for row in rows:
         children[row[1]].append(row)
-    ordered, waiting = [], [(row, 0) for row in children[None]]
+    ordered = []
+    waiting = [(row, 0) for row in children[None]]
     while waiting:
         (name, parent, description, excerpts, last_use), depth = waiting.pop()
         ordered.append(Code(name, parent, description, depth, excerpts, last_use))
@@ -92,7 +93,8 @@ def add_codes(store: Store, codes: Sequence[Code]) -> None:
 def merge_code(store: Store, name: str, into: str) -> None:
     """The other code takes over its excerpts, its children and its description."""
     with undoable(store, f"merging {name} into {into}"):
-        key, target = _existing(store, name), _existing(store, into)
+        key = _existing(store, name)
+        target = _existing(store, into)
         if key == target:
             raise StudyError("A code cannot be merged into itself. Name another.")
         excerpts_of = f"SELECT excerpt_key FROM excerpt_codes WHERE code_key = {target}"

@@ -51,7 +51,8 @@ class ScoreColumns:
 def stored_scores(store: Store, selection: Selection, measure: Measure, scorer: str) -> ScoreColumns:
     """In order of their keys. Posts that lack the score are absent."""
     posts, parameters = matching(store, selection)
-    columns, scores = ", ".join(map(_output_sql, measure.outputs)), scores_by(store, scorer, measure)
+    columns = ", ".join(map(_output_sql, measure.outputs))
+    scores = scores_by(store, scorer, measure)
     query = f"SELECT post_key, {columns} FROM {scores} SEMI JOIN {posts} USING (post_key) ORDER BY post_key"
     keys, *outputs = store.arrays(query, parameters)
     return _score_columns(measure, keys, outputs)
@@ -105,7 +106,8 @@ def post_facts(store: Store, pool: Pool) -> Facts:
     numbers: dict[str | None, int] = {None: NO_PROMPT}
     parts = [np.empty((0, 6), np.int64)]
     for selection in pool:
-        (posts, parameters), keys = matching(store, selection), matching_keys(store, selection, Sort())
+        (posts, parameters) = matching(store, selection)
+        keys = matching_keys(store, selection, Sort())
         for start in range(0, len(keys), _FACTS_AT_ONCE):
             batch = keys[start : start + _FACTS_AT_ONCE]
             rows = store.rows(

@@ -47,7 +47,8 @@ class Store:
     def __init__(
         self, path: Path, connection: duckdb.DuckDBPyConnection, measures: Sequence[Measure]
     ) -> None:
-        self.path, self.measures = path, measures
+        self.path = path
+        self.measures = measures
         self.location = path.absolute()  # a notebook may change its working folder
         study_opened(self.location)
         self.read_only = False
@@ -101,7 +102,8 @@ class Store:
     @contextmanager
     def reading_for(self, job: Job | None) -> Iterator[None]:
         """Cancelling the job stops this thread's reads at once. A transaction is left to finish."""
-        before, self._thread.job = getattr(self._thread, "job", None), job
+        before = getattr(self._thread, "job", None)
+        self._thread.job = job
         try:
             yield
         finally:

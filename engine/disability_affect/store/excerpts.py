@@ -27,7 +27,8 @@ def add_excerpts(
 ) -> list[int]:
     """Mark the passages that the coder has not marked yet, and add the codes to all of them. Returns their keys."""
     with store.transaction():
-        name, in_posts = known_coder(store, coder), key_in(list({post_key for post_key, _, _ in passages}))
+        name = known_coder(store, coder)
+        in_posts = key_in(list({post_key for post_key, _, _ in passages}))
         query = f"SELECT excerpt_key, {', '.join(_PASSAGE)} FROM excerpts WHERE {in_posts} AND coder = ?"
         marked = {row[1:]: row[0] for row in store.rows(query, [name])}
         unmarked = (passage for passage in dict.fromkeys(passages) if passage not in marked)
@@ -110,10 +111,8 @@ def spans_by_post(store: Store, table: str) -> dict[int, list[Span]]:
 
 def put_excerpts(store: Store, excerpts: Sequence[Excerpt]) -> None:
     """Many at once, each with exactly its codes and memo. One with a key takes the place of the stored one."""
-    free, stored = (
-        count(store.next_key("excerpts", "excerpt_key")),
-        [item.key for item in excerpts if item.key],
-    )
+    free = count(store.next_key("excerpts", "excerpt_key"))
+    stored = [item.key for item in excerpts if item.key]
     known: dict[str, int] = dict(store.rows("SELECT name, code_key FROM codes"))
     names = dict.fromkeys(name for item in excerpts for name in item.codes)
     codes = {name: known.get(name) or code_key(store, name) for name in names}
@@ -125,7 +124,8 @@ def put_excerpts(store: Store, excerpts: Sequence[Excerpt]) -> None:
     rows: list[Record] = []
     codings: list[Record] = []
     for item in excerpts:
-        key, place = item.key or next(free), passage_columns((item.post.key, item.start, item.end))
+        key = item.key or next(free)
+        place = passage_columns((item.post.key, item.start, item.end))
         rows.append(
             {
                 "excerpt_key": key,

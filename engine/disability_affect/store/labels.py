@@ -93,7 +93,8 @@ def estimated_facets(store: Store, corpus_key: int) -> list[str]:
 
 def _apply(store: Store, keys: Sequence[int]) -> None:
     stored = store.rows(f"SELECT post_key, disability, activity FROM posts WHERE {key_in(keys)}")
-    labels, changes = labels_of(store, keys), []
+    labels = labels_of(store, keys)
+    changes = []
     store.rows(f"DELETE FROM further_activities WHERE {key_in(keys)}")
     _add_further_activities(store, labels)
     for key, *before in stored:

@@ -34,7 +34,8 @@ _READING = {
 
 def matching(store: Store, selection: Selection) -> tuple[str, list[object]]:
     """A subquery for the posts of a selection, and its parameters."""
-    filters, (first, last, _) = selection.applied, key_range(store, selection.corpus.key)
+    filters = selection.applied
+    (first, last, _) = key_range(store, selection.corpus.key)
     conditions = [f"corpus_key = {int(selection.corpus.key)}", "NOT excluded"]
     in_range = f"post_key BETWEEN {first} AND {last}"
     parameters: list[object] = []

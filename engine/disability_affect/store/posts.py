@@ -98,7 +98,8 @@ def read_posts(store: Store, keys: Sequence[int], with_scores: bool = True) -> l
     rows = store.rows(f"SELECT post_key, corpus_key, {', '.join(_FIELDS)} FROM posts WHERE {key_in(keys)}")
     corpora = {corpus.key: corpus for corpus in all_corpora(store)}
     scores, labels = (scores_of(store, keys), labels_of(store, keys)) if with_scores else ({}, {})
-    posts, languages = {}, languages_of(store, keys)
+    posts = {}
+    languages = languages_of(store, keys)
     for key, corpus_key, *values in rows:
         stored = dict(zip(_FIELDS, values, strict=True))
         stored["disability"] = tuple(stored["disability"])

@@ -50,7 +50,9 @@ def generated_rows(store: Store) -> Tables:
 
 def restore_generated(store: Store, tables: Tables) -> tuple[dict[str, int], list[str]]:
     """Returns how many answers each corpus gained, and the corpora whose names are taken by other posts."""
-    gained, taken, keys = dict[str, int](), list[str](), dict[int, int]()
+    gained = dict[str, int]()
+    taken = list[str]()
+    keys = dict[int, int]()
     try:
         with store.transaction():
             for row in tables["corpora"]:

@@ -99,7 +99,8 @@ def run_in_detail(store: Store, run: Run) -> Run:
     )
     models = f"SELECT DISTINCT model FROM posts WHERE {_CORPORA_OF_RUN} ORDER BY 1"
     found = [dict(zip(columns, row, strict=True)) for row in store.rows(findings, [run.key])]
-    prompts, names = store.column(identical, [run.key]), store.column(models, [run.key])
+    prompts = store.column(identical, [run.key])
+    names = store.column(models, [run.key])
     over = store.value(
         "SELECT count(*) FROM answers WHERE run_key = ? AND reason = ?", [run.key, OVER_THE_LIMIT]
     )

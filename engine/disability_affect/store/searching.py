@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # In keys. DuckDB uses a second core only on long stretches, and the first results should not wait for one.
-_FIRST_STRETCH, _LONGEST_STRETCH = 8192, 500_000
+_FIRST_STRETCH = 8192
+_LONGEST_STRETCH = 500_000
 _SEARCHES_KEPT = 32
 
 
@@ -85,5 +86,6 @@ def _search_a_stretch(store: Store, selection: Selection, search: _Search, first
             )
             hits = np.append(search.hits, np.zeros(end + 1 - len(search.hits), bool))
             hits[found] = True
-            search.hits, search.last_key = hits, end
+            search.hits = hits
+            search.last_key = end
             search.stretch = min(2 * search.stretch, _LONGEST_STRETCH)

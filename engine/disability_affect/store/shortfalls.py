@@ -12,7 +12,8 @@ from disability_affect.store.scores import scores_by
 @until_posts_change
 def shortfalls_of(store: Store, selection: Selection) -> Shortfalls:
     posts, parameters = matching(store, selection)
-    cut_off, single_prompt = 0, False
+    cut_off = 0
+    single_prompt = False
     if selection.corpus.side == "generated":
         one_prompt = "count(DISTINCT prompt) = 1 AND count(prompt) = count(*) AND count(*) > 1"
         ((cut_off, single_prompt),) = store.rows(

@@ -7,7 +7,8 @@ def key_in(keys: Sequence[int], column: str = "post_key") -> str:
     if not keys:
         return "false"
     # The range lets DuckDB skip whole row groups, which a bare IN list does not.
-    first, last = int(min(keys)), int(max(keys))
+    first = int(min(keys))
+    last = int(max(keys))
     within = f"{column} BETWEEN {first} AND {last}"
     if len(set(keys)) == last - first + 1:
         return within

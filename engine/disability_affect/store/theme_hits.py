@@ -105,7 +105,8 @@ def _assignments(store: Store, corpus_key: int) -> dict[str, Similarities]:
     vectors = np.vstack([sentences.vectors for sentences in posts.values()])
     cosines = [(vectors @ unpacked(theme.centres).T).max(axis=1) for theme in themes]
     rivals = [own for theme, own in zip(themes, cosines, strict=True) if theme.made_from == "discovery"]
-    nearest, found = np.max(rivals, axis=0) if rivals else 0, dict[str, Similarities]()
+    nearest = np.max(rivals, axis=0) if rivals else 0
+    found = dict[str, Similarities]()
     for theme, own in zip(themes, cosines, strict=True):
         least = np.maximum(CLOSE_ENOUGH[theme.made_from], nearest if theme.made_from == "discovery" else 0)
         for at in np.flatnonzero(own >= least):
@@ -124,7 +125,8 @@ def _counts_by_meaning(store: Store, corpus: Corpus, theme: Theme, keys: Keys) -
 def counts_by_words(store: Store, themes: Sequence[Theme], keys: Keys, job: Job) -> list[Counts]:
     """What has been counted is kept, since no text changes."""
     kept: dict[str, Counts] = store.caches.setdefault(counts_by_words, {})
-    size, by_key = keys.max(initial=0) + 1, []
+    size = keys.max(initial=0) + 1
+    by_key = []
     for theme in themes:
         if (known := kept.get(theme.fingerprint)) is None:
             known = kept[theme.fingerprint] = _bundled_counts(store, theme)
@@ -190,7 +192,8 @@ def _matches(texts: Sequence[str], themes: Sequence[Theme]) -> list[polars.Serie
     """For each theme, a list for each text. For EVERY_WORD, a count."""
     import polars
 
-    text, frame = polars.col("text"), polars.DataFrame({"text": texts}, {"text": polars.String})
+    text = polars.col("text")
+    frame = polars.DataFrame({"text": texts}, {"text": polars.String})
     columns = (
         text.str.count_matches(r"\S+") if theme is EVERY_WORD else text.str.extract_all(_for_polars(theme))
         for theme in themes

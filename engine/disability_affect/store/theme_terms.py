@@ -11,7 +11,8 @@ from disability_affect.store.themes import all_themes, save_themes
 def forget_terms_of(store: Store, corpus_key: int) -> None:
     """The terms that no other corpus has. They only describe such a theme, so none of its figures moves."""
     themes = all_themes(store)
-    learnt, taken = [theme for theme in themes if theme.centres], {theme.name.lower() for theme in themes}
+    learnt = [theme for theme in themes if theme.centres]
+    taken = {theme.name.lower() for theme in themes}
     terms = {term for theme in learnt for term in theme.words}
     lost = {term for term in terms if _is_only_in(store, corpus_key, term)}
     for theme in (theme for theme in learnt if lost.intersection(theme.words)):

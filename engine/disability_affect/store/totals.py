@@ -90,7 +90,8 @@ def totals_by_cell(
 
 def share_totals(has_it: NDArray[np.bool_], prompts: Keys) -> list[Totals]:
     """Totals by prompt of something that a post has or lacks. `prompts` are as from `prompts_of`."""
-    sizes, hits = np.bincount(prompts), np.bincount(prompts, has_it)
+    sizes = np.bincount(prompts)
+    hits = np.bincount(prompts, has_it)
     return [
         Totals(int(sizes[at]), float(hits[at]), float(hits[at]), bool(at)) for at in np.flatnonzero(sizes)
     ]

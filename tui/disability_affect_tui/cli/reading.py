@@ -46,7 +46,8 @@ def posts(
         if sys.stdout.isatty() and any(item.corpus.kind == "real" for item in selections):
             note(CONTENT_NOTE)
         scorers = {item.corpus.key: under_best_scorers([item])[0][0].scorers for item in selections}
-        post, without_text = None, 0
+        post = None
+        without_text = 0
         for post in study.reading.matching_posts(comparison, limit):
             without_text += not post.has_text
             if format == "jsonl":

@@ -39,7 +39,8 @@ def analysis_command(analysis: Analysis) -> Callable[..., None]:
         else:
             print_result(result, format)
 
-    command.__name__, command.__doc__ = analysis.name, f"{analysis.help}."
+    command.__name__ = analysis.name
+    command.__doc__ = f"{analysis.help}."
     parameters = [keyword("context", typer.Context), *map(_parameter, analysis.parameters)]
     parameters.append(keyword("format", TextOrJson, "text"))
     if analysis.takes_filter:

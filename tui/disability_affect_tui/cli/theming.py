@@ -27,7 +27,8 @@ def judge(
     if post and not verdict:
         raise UsageError("Say yes or no after the post.")
     with context.obj.opened_to("change" if post else "read") as study:
-        found, comparison = study.themes.find_theme(name), comparison_for(study, scope)
+        found = study.themes.find_theme(name)
+        comparison = comparison_for(study, scope)
         if post:
             study.themes.judge(found, study.reading.find_post(post), verdict == "yes")
             print(printable(f"{post}: {verdict}."))

@@ -34,9 +34,11 @@ from disability_affect_tui.explorer.widgets.bars import Bar, FilterBar, KeyHints
 from disability_affect_tui.shared.bookmarks import Bookmark, is_first_start, note_the_start, save_bookmark
 from disability_affect_tui.shared.settings import Settings
 
-_TICK_SECONDS, _BOOKMARK_SECONDS = 0.2, 3
+_TICK_SECONDS = 0.2
+_BOOKMARK_SECONDS = 3
 # The style sheet has a class for each.
-_HEIGHTS, _WIDTHS = [(0, "-low"), (24, "-high")], [(0, "-narrow"), (80, "-wide")]
+_HEIGHTS = [(0, "-low"), (24, "-high")]
+_WIDTHS = [(0, "-narrow"), (80, "-wide")]
 _RELOAD_SECONDS_DURING_A_JOB = 1.0
 _PRELOAD_AFTER_SECONDS = 0.7
 _BACKUP_SECONDS = 120
@@ -57,7 +59,9 @@ def _new_tab(name: str) -> ExplorerTab:
 
 
 def _first_steps(size: Size) -> str:
-    load, collect, generate = key("p"), key("O"), key("g")
+    load = key("p")
+    collect = key("O")
+    generate = key("g")
     if size.width < 80 or size.height < 24:
         return f"{load} loads the study, {collect} adds real posts, {generate} tries a model"
     return (
@@ -91,7 +95,8 @@ class Explorer(GeneralActions):
         super().__init__(study, settings or Settings(), self._saved_bookmark)
         self._new_keys = remap(self.settings.keys)
         self.failure: str | None = None
-        self._shown_revision, self._reloaded_at = (-1, -1), 0.0
+        self._shown_revision = (-1, -1)
+        self._reloaded_at = 0.0
         self._has_real_posts = False
         self._typed_ahead = TypedAhead(self, super().on_event)
         tell_escape_from_alt()
@@ -158,7 +163,8 @@ class Explorer(GeneralActions):
             save_bookmark(self.study, bookmark)
 
     def reload(self) -> None:
-        self._shown_revision, self._reloaded_at = self.study.revision, time.monotonic()
+        self._shown_revision = self.study.revision
+        self._reloaded_at = time.monotonic()
         self.tab.reload()
         self._banner_loader: Worker[None] = self.run_worker(self._load_banner, group="load", exclusive=True)
         self.redraw_bars()

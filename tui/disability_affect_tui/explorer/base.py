@@ -62,7 +62,9 @@ class ExplorerBase(App[None]):
 
     def __init__(self, study: StudyParts, settings: Settings, bookmark: Bookmark) -> None:
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        self.study, self.settings, self.warned = study, settings, bookmark.warned
+        self.study = study
+        self.settings = settings
+        self.warned = bookmark.warned
         self.view = replace(bookmark.view, tags=bookmark.view.tags or self.no_color)
         self.folds = Folds(settings.fold)
         for theme, _ in THEMES.values():
@@ -72,7 +74,8 @@ class ExplorerBase(App[None]):
         self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
         self.is_slow_to_load = False
         study.add_built_in_sample()
-        self.read, self.done = study.reading.read_keys(), study.reading.done_keys()
+        self.read = study.reading.read_keys()
+        self.done = study.reading.done_keys()
 
     def reload(self) -> None:
         raise NotImplementedError

@@ -82,7 +82,8 @@ class GeneralActions(ExplorerBase):
         self.push_screen(screens.generating.StartGeneration())
 
     async def action_export(self) -> None:
-        study, view = self.study, self.view
+        study = self.study
+        view = self.view
         choices: dict[str, Callable[[], Sequence[Excerpt] | Sequence[Post]]] = {}
         name, picked = self.tab.picked_for_export()
         if picked:

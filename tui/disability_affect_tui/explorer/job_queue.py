@@ -39,7 +39,8 @@ class JobQueue:
 
     def __init__(self, on_end: Callable[[QueuedJob], object], on_note: Callable[[str], None]) -> None:
         self.jobs: list[QueuedJob] = []
-        self._on_end, self._on_note = on_end, on_note
+        self._on_end = on_end
+        self._on_note = on_note
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @property
@@ -51,7 +52,9 @@ class JobQueue:
         self.resume(queued)
 
     def resume(self, queued: QueuedJob) -> None:
-        queued.job, queued.status, queued.outcome = Job(self._on_note), "waiting", ""
+        queued.job = Job(self._on_note)
+        queued.status = "waiting"
+        queued.outcome = ""
         turn = self._turns[queued.kind]
         queued.thread = threading.Thread(target=self._run, args=(queued, turn), daemon=True)
         queued.thread.start()
@@ -75,8 +78,10 @@ class JobQueue:
                 turn.release()
             queued.status = "done"
         except Cancelled:
-            queued.outcome, queued.status = "Cancelled. Finished work is saved.", "cancelled"
+            queued.outcome = "Cancelled. Finished work is saved."
+            queued.status = "cancelled"
         except Exception as error:
             queued.error = error
-            queued.outcome, queued.status = for_the_explorer(explain_failure(error)), "failed"
+            queued.outcome = for_the_explorer(explain_failure(error))
+            queued.status = "failed"
         self._on_end(queued)

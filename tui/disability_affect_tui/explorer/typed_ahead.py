@@ -19,14 +19,16 @@ from disability_affect_tui.explorer.actions import ACTIONS
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.keys import keys_of
 
-_LONGEST_WAIT_FOR_A_LOAD, _POLL_SECONDS = 3.0, 0.005
+_LONGEST_WAIT_FOR_A_LOAD = 3.0
+_POLL_SECONDS = 0.005
 _QUIET_ROUNDS = 3  # a key becomes an action, the action a message, and the message a callback
 _LEAVING = ("show_tab", "pause", "quit")
 
 
 class TypedAhead:
     def __init__(self, app: ExplorerBase, deliver: Callable[[Key | Paste], Awaitable[None]]) -> None:
-        self._app, self._deliver = app, deliver
+        self._app = app
+        self._deliver = deliver
         self._waiting: deque[Key | Paste] = deque()
         self._task: Task[None] | None = None
         self._last_key = ""
@@ -61,9 +63,11 @@ class TypedAhead:
             self._app.call_later(self._pass_on, self._waiting.popleft())
 
     async def _until_handled(self) -> None:
-        app, quiet_rounds = self._app, 0
+        app = self._app
+        quiet_rounds = 0
         while quiet_rounds < _QUIET_ROUNDS and app.is_running and app.screen_stack:
-            screen, focused = app.screen, app.focused
+            screen = app.screen
+            focused = app.focused
             for node in (focused or screen).ancestors_with_self:
                 await _until_its_turn(node)
             is_same = app.screen_stack[-1:] == [screen] and app.focused is focused
@@ -71,7 +75,8 @@ class TypedAhead:
 
     async def _until_loaded(self) -> bool:
         """Whether there was a load to wait for. A slow one must not make the explorer deaf."""
-        deadline, waited = monotonic() + _LONGEST_WAIT_FOR_A_LOAD, False
+        deadline = monotonic() + _LONGEST_WAIT_FOR_A_LOAD
+        waited = False
         while (loads := self._loads()) and not self._next_key_is_urgent():
             if monotonic() > deadline:
                 self._too_slow.update(loads)

@@ -280,7 +280,8 @@ _OTHER_NAMES = {"?": "help", "exit": "quit", "li": "list", "ma": "mark", "unm": 
 
 def check_arguments(command: Command, typed: str) -> None:
     """What a command would not use is refused, so that it never does less than the user asked."""
-    name, flag = command.name, first_flag(typed)
+    name = command.name
+    flag = first_flag(typed)
     if flag and command.takes != "anything":
         hint = (
             f"Type help {name} to hear what it takes. Options belong to subcommands: type run to hear those."

@@ -44,7 +44,8 @@ def jump(state: PlainState, typed: str) -> None:
     excerpt, rest = numbered(state, typed)
     if rest:
         raise UsageError("Type jump and one number, as in jump 3.")
-    post, side = excerpt.post, int(excerpt.post.corpus.side == "generated")
+    post = excerpt.post
+    side = int(excerpt.post.corpus.side == "generated")
     view = state.view.showing(post.corpus)
     if not _shows(state, view, side, post):
         view = replace(view.with_filter(), filter=Filter())
@@ -52,7 +53,8 @@ def jump(state: PlainState, typed: str) -> None:
             raise StudyError("That post cannot be shown: it is in the hidden sample, or it was dropped.")
         say("The filter hid this post, so the filter was cleared.")
     state.look_at(view)
-    state.side, state.places[side] = side, Place(0, post.key)
+    state.side = side
+    state.places[side] = Place(0, post.key)
     say(heading(state.page(), post, "brief"))
     spans = enumerate(sentence_spans(post.text), 1)
     if numbers := [number for number, (start, end) in spans if start < excerpt.end and end > excerpt.start]:
@@ -74,7 +76,8 @@ def all_excerpts(state: PlainState) -> list[Excerpt]:
 def numbered(state: PlainState, typed: str) -> tuple[Excerpt, str]:
     """The excerpt whose number comes first, and what was typed after that."""
     first, _, rest = (typed or ask("The excerpt's number")).partition(" ")
-    found, number = all_excerpts(state), whole_number(first, "excerpt's number")
+    found = all_excerpts(state)
+    number = whole_number(first, "excerpt's number")
     if not 1 <= number <= len(found):
         raise UsageError(f"There is no excerpt {number}. Type excerpts to hear their numbers.")
     return found[number - 1], rest.strip()

@@ -27,7 +27,8 @@ def why(state: PlainState, typed: str) -> None:
     full = state.verbosity(typed) == "full"
     post = state.post()
     result = state.study.results.run("why", Scope(), Job(), {"post": post.id})
-    tables, most = {table.name: table for table in result.tables}, None if full else _WORDS_EXPLAINED
+    tables = {table.name: table for table in result.tables}
+    most = None if full else _WORDS_EXPLAINED
     del tables["sentences"]
     if score := post.sentiment:
         say(f"{sentiment_aloud(score)}.")

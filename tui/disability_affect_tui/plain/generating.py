@@ -56,7 +56,8 @@ def _ask_for_a_model(given: list[str]) -> list[str]:
 def _ask_for_prompts(given: list[str]) -> list[str]:
     if has_flag(given, "--design"):
         return []
-    design, flags = paper_design(), []
+    design = paper_design()
+    flags = []
     for facet, names in (("disability", [*design.personas, CONTROL]), ("activity", design.activities)):
         if not has_flag(given, f"--{facet}"):
             flags += choose(

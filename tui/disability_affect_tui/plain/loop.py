@@ -27,7 +27,8 @@ def run_plain_mode(path: Path, settings: Settings, run_subcommand: RunSubcommand
     is_a_script = not sys.stdin.isatty()
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8" if is_a_script else None, errors="replace")
-    state, manner.in_dialogue = PlainState(StudyParts(path), settings, run_subcommand), True
+    state = PlainState(StudyParts(path), settings, run_subcommand)
+    manner.in_dialogue = True
     try:
         # One stream, so that questions and answers keep their order.
         with plain_output(), redirect_stderr(sys.stdout), keyboard.closing_gently():
@@ -85,7 +86,8 @@ def _converse(state: PlainState) -> int:
 def _obey(state: PlainState, line: str) -> bool:
     """Whether plain mode goes on."""
     word, *rest = line.split(None, 1)
-    command, typed = find_command(word), "".join(rest)
+    command = find_command(word)
+    typed = "".join(rest)
     check_arguments(command, typed)
     if command.run is None:
         return not may_quit(state)

@@ -70,7 +70,8 @@ def filter_posts(state: PlainState, typed: str) -> None:
         if named and named <= {value.lower().replace(" ", "-") for value in values}
     ]
     if len(holders) == 1:
-        field, rest = holders[0], typed
+        field = holders[0]
+        rest = typed
     elif holders:
         raise UsageError(f"Say which: {' or '.join(f'filter {name} {typed}' for name in holders)}.")
     else:
@@ -91,7 +92,8 @@ def _counted(counts: Sequence[int | None]) -> str:
 
 def switch(state: PlainState, typed: str) -> None:
     view = state.view.switched(state.study)
-    state.side, state.places[0] = 0, Place()
+    state.side = 0
+    state.places[0] = Place()
     show(state, view)
 
 
@@ -111,7 +113,8 @@ def widen(state: PlainState, typed: str) -> None:
 def sort(state: PlainState, typed: str) -> None:
     order, _, direction = typed.lower().removesuffix(" first").rpartition(" ")
     if not (order and any(name.startswith(direction) for name in ("highest", "lowest", "1", "2"))):
-        order, direction = typed, ""
+        order = typed
+        direction = ""
     by = choose("order", {name: key for key, name in _sorts(state).items()}, order.strip())
     if by == "stored" and direction:
         raise UsageError("The stored order has no direction. Type sort stored.")

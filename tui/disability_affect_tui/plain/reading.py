@@ -23,7 +23,8 @@ from disability_affect_tui.shared.typed import whole_number
 from disability_affect_tui.shared.view import Place
 
 _POSTS_LISTED = 10
-_OPENING_WORDS, _LONG_QUOTE = 12, 40  # in words
+_OPENING_WORDS = 12  # in words
+_LONG_QUOTE = 40  # in words
 
 
 def read(state: PlainState, typed: str = "", side: int | None = None) -> None:
@@ -63,7 +64,8 @@ def step(state: PlainState, typed: str, by: int) -> None:
     sides = choose("choice", {"post": [state.side], "pair": [0, 1]}, typed or "post")
     for side in sides:
         page = state.page(side, reach=1)
-        post, following = page.posts[page.position], page.posts.get(page.position + by)
+        post = page.posts[page.position]
+        following = page.posts.get(page.position + by)
         if by > 0 and not state.folds.hides(post):
             state.study.reading.set_read(post.key, True)
         if following is None:
@@ -75,7 +77,8 @@ def step(state: PlainState, typed: str, by: int) -> None:
 
 
 def go(state: PlainState, typed: str) -> None:
-    number, total = whole_number(typed or ask("The post's number"), "post's number"), state.page().total
+    number = whole_number(typed or ask("The post's number"), "post's number")
+    total = state.page().total
     if not 1 <= number <= total:
         raise UsageError(f"Give a number from 1 to {total:,}.")
     state.places[state.side] = Place(number - 1)
@@ -128,7 +131,8 @@ def shortened(quote: str) -> str:
 
 
 def closest(state: PlainState, typed: str) -> None:
-    post, among = state.post(), state.page(1 - state.side).selection
+    post = state.post()
+    among = state.page(1 - state.side).selection
     with shown_job() as job, state.study.reading_for(job):
         *_, found = state.study.results.closest_so_far(post, among, 5, job)
     if not found.matches:
@@ -144,7 +148,8 @@ def closest(state: PlainState, typed: str) -> None:
 
 
 def _emotions(score: Score, full: bool) -> str:
-    parts, ranked = [], score.ranked()
+    parts = []
+    ranked = score.ranked()
     strongest = ranked[: worth_naming([share for _, share in ranked], full)]
     for share, tied in groupby(strongest, lambda item: item[1]):
         names = [name for name, _ in tied]

@@ -27,7 +27,8 @@ from disability_affect_tui.shared.headline import headline
 from disability_affect_tui.shared.terminal import with_consent, worded
 from disability_affect_tui.shared.typed import unquoted, whole_number
 
-_TERMS_A_SIDE, _HITS_A_SIDE = 10, 5
+_TERMS_A_SIDE = 10
+_HITS_A_SIDE = 5
 _WITH_THEIR_OWN_COMMAND = ("findings", "summary", "keywords", "concordance", "why", "closest", "themes")
 
 
@@ -132,7 +133,8 @@ def _say_result(state: PlainState, analysis: Analysis, given: Mapping[str, objec
 
 def _prepared(state: PlainState, analysis: Analysis, given: Mapping[str, object]) -> Callable[[], Result]:
     """It keeps to the present filter and side, even if the user changes them while it runs."""
-    view, side = state.view, state.side
+    view = state.view
+    side = state.side
     return partial(
         with_consent, lambda job, yes: view.analysed(state.study, analysis, job, side, {**given, "yes": yes})
     )

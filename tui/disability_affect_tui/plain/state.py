@@ -18,11 +18,15 @@ from disability_affect_tui.shared.view import Place, View
 
 class PlainState:
     def __init__(self, study: StudyParts, settings: Settings, run_subcommand: RunSubcommand) -> None:
-        self.study, self.settings, self.run_subcommand = study, settings, run_subcommand
+        self.study = study
+        self.settings = settings
+        self.run_subcommand = run_subcommand
         self.file = StudyFile(study.path, lent=study)
         study.add_built_in_sample()
         bookmark = load_bookmark(self.study)
-        self.view, self.places, self.side = bookmark.view, list(bookmark.places), bookmark.side
+        self.view = bookmark.view
+        self.places = list(bookmark.places)
+        self.side = bookmark.side
         self.folds = Folds(settings.fold)
         self.work: BackgroundWork | None = None  # until its outcome has been said
         self.has_left_a_job = False
@@ -33,7 +37,8 @@ class PlainState:
         save_bookmark(self.study, Bookmark(self.view, tuple(self.places), self.side, self._warned))
 
     def use(self, settings: Settings) -> None:
-        self.settings, self.folds.enabled = settings, settings.fold
+        self.settings = settings
+        self.folds.enabled = settings.fold
 
     def corpora(self) -> list[Corpus]:
         return self.study.reading.visible_corpora()
@@ -69,7 +74,8 @@ class PlainState:
 
     def page(self, side: int | None = None, reach: int = 0) -> Page:
         side = self.side if side is None else side
-        selection, place = self.view.sides(self.study)[side], self.places[side]
+        selection = self.view.sides(self.study)[side]
+        place = self.places[side]
         if selection is None:
             hint = ("load for the published study, or import", "generate, or load")[side]
             raise StudyError(f"There are no {('real', 'generated')[side]} posts yet. Type {hint}.")
@@ -83,7 +89,8 @@ class PlainState:
 
     def post(self) -> Post:
         """The current post, for a command that would say its words."""
-        last_heard, page = self.places[self.side].post_key, self.page()
+        last_heard = self.places[self.side].post_key
+        page = self.page()
         post = page.posts[page.position]
         if self.has_left_a_job and last_heard not in (None, post.key):
             # Otherwise "mark 3" would code a sentence that the user has never heard.

@@ -30,7 +30,8 @@ def blind(state: PlainState, typed: str) -> None:
 
 
 def done(state: PlainState, typed: str) -> None:
-    post, is_done = state.post(), choose("answer", {"yes": True, "no": False}, typed or "yes")
+    post = state.post()
+    is_done = choose("answer", {"yes": True, "no": False}, typed or "yes")
     state.study.team.set_done([post.key], is_done)
     say(f"Marked post {post.source_id} as {'done' if is_done else 'not done'}.")
 

@@ -12,7 +12,8 @@ from disability_affect_tui.shared.background import BackgroundWork
 from disability_affect_tui.shared.keyboard import keyboard
 from disability_affect_tui.shared.terminal import agrees, progress_aloud, read_answer, worded
 
-_POLL_SECONDS, _SECONDS_BEFORE_THE_OFFER = 0.05, 1
+_POLL_SECONDS = 0.05
+_SECONDS_BEFORE_THE_OFFER = 1
 _CHOICES = "Type jobs to hear its progress, wait to wait for it, or stop."
 
 
@@ -124,13 +125,15 @@ def _wait_for(state: PlainState, work: BackgroundWork) -> bool:
 
 def _attend(work: BackgroundWork) -> bool:
     """Passes on what the work says and asks. True when it ends, and False when the user types a line."""
-    since, may_leave = time.monotonic(), None
+    since = time.monotonic()
+    may_leave = None
     while work.is_alive() and not keyboard.is_closed:
         question = work.question  # read first, so that all that leads up to it is said before it
         say(work.take_output())
         if question:
             work.answer(read_answer(question))
-            since, may_leave = time.monotonic(), None
+            since = time.monotonic()
+            may_leave = None
         elif may_leave and keyboard.has_input():
             return False
         elif (

@@ -14,7 +14,8 @@ from disability_affect.runtime.jobs import Job
 class BackgroundWork(threading.Thread):
     def __init__(self, title: str, work: Callable[[], None]) -> None:
         super().__init__(daemon=True)
-        self.title, self._work = title, work
+        self.title = title
+        self._work = work
         self.job: Job | None = None
         self.question: str | None = None
         self.error: Exception | None = None
@@ -41,7 +42,8 @@ class BackgroundWork(threading.Thread):
         return self._answers.get()
 
     def answer(self, line: str | None) -> None:
-        self.question, self.was_answered = None, True
+        self.question = None
+        self.was_answered = True
         self._answers.put(line)
 
     @contextmanager

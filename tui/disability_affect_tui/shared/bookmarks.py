@@ -39,7 +39,8 @@ def load_bookmark(study: StudyParts) -> Bookmark:
 def save_bookmark(study: StudyParts, bookmark: Bookmark) -> None:
     from disability_affect.runtime.files import write_atomically
 
-    record, filters = asdict(bookmark), bookmark.view.filter
+    record = asdict(bookmark)
+    filters = bookmark.view.filter
     record["view"]["filter"] = {**filters.fields, "search": filters.search}
     saved = with_newest(_all_saved(), str(study.path.resolve()), record, _STUDIES_KEPT)
     with suppress(StudyError, OSError):  # not worth interrupting the reader for
@@ -69,9 +70,11 @@ def _all_saved() -> dict[str, Any]:
 
 
 def _bookmark(study: StudyParts, saved: dict[str, Any]) -> Bookmark:
-    view, scorer = saved["view"], saved["view"]["depression_scorer"]
+    view = saved["view"]
+    scorer = saved["view"]["depression_scorer"]
     filters = Filter(**view["filter"] | {"search": str(view["filter"]["search"])})
-    (left, right), (first, second) = view["panes"], saved["places"]
+    (left, right) = view["panes"]
+    (first, second) = saved["places"]
     can_sort = view["sort"]["by"] in sort_titles(study.reading.measures_in_use())
     return Bookmark(
         View(

@@ -17,7 +17,8 @@ from types import ModuleType
 from disability_affect_tui.shared.plain_output import fitted
 
 _KEY_CODE = re.compile(r"\x1b(?:\[[0-9;]*[A-Za-z~]|O[A-Z])")
-_COPY_SECONDS, _SECONDS_TO_CLOSE = 0.1, 15
+_COPY_SECONDS = 0.1
+_SECONDS_TO_CLOSE = 15
 
 
 class Keyboard:

@@ -17,12 +17,16 @@ def wrapped(text: str, width: int) -> str:
     """Unlike textwrap, this counts an emoji as two columns."""
     lines = []
     for paragraph in text.split("\n"):
-        line, used = "", 0
+        line = ""
+        used = 0
         for gap, word in _pieces(paragraph, width):
             if line and word and used + len(gap) + _columns(word) > width:
                 lines.append(line)
-                line, used, gap = "", 0, ""
-            line, used = line + gap + word, used + len(gap) + _columns(word)
+                line = ""
+                used = 0
+                gap = ""
+            line = line + gap + word
+            used = used + len(gap) + _columns(word)
         lines.append(line)
     return "\n".join(lines)
 

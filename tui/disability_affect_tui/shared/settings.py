@@ -45,7 +45,8 @@ class Settings:
     def changed(self, name: str, choice: str) -> "Settings":
         if name not in SETTINGS:
             raise UsageError(f"There is no setting {name!r}. Choose from: {', '.join(SETTINGS)}.")
-        choice, known = _as_choice(choice), SETTINGS[name].choices
+        choice = _as_choice(choice)
+        known = SETTINGS[name].choices
         if choice not in known:
             raise UsageError(f"{name} cannot be {choice!r}. Choose from: {', '.join(known)}.")
         changes: dict[str, Any] = {name: _SWITCHED.get(choice, choice)}
@@ -86,7 +87,8 @@ def _check(path: Path, values: dict[str, Any]) -> None:
 
 def settings_in_force(plain: bool | None = None) -> Settings:
     """Plain mode is chosen by the flag, else by DISABILITY_AFFECT_PLAIN, else by the file."""
-    settings, variable = load_settings(), os.environ.get("DISABILITY_AFFECT_PLAIN", "").strip().lower()
+    settings = load_settings()
+    variable = os.environ.get("DISABILITY_AFFECT_PLAIN", "").strip().lower()
     if plain is None and variable:
         plain = variable not in ("0", "off", "false", "no")
     return settings if plain is None else replace(settings, plain=plain)

@@ -24,7 +24,9 @@ Outcome = TypeVar("Outcome")
 
 _REDRAW_SECONDS = 0.25
 _LOG_LINE_SECONDS = 10
-_SPEAK_AT_MOST_EVERY, _SPEAK_AT_LEAST_EVERY, _PERCENT_WORTH_SAYING = 3, 120, 10
+_SPEAK_AT_MOST_EVERY = 3
+_SPEAK_AT_LEAST_EVERY = 120
+_PERCENT_WORTH_SAYING = 10
 
 
 @dataclass
@@ -110,7 +112,8 @@ def insist(warning: str, question: str, already_agreed: bool) -> None:
 def shown_job() -> Iterator[Job]:
     """A job whose progress is one live line in a terminal, and an occasional line in a log."""
     work = current_work()
-    job, finished = Job(on_note=note), threading.Event()
+    job = Job(on_note=note)
+    finished = threading.Event()
     show: Callable[[Job, threading.Event], None] = (
         _speak if manner.plain else _redraw if _can_redraw() else _log
     )
@@ -152,23 +155,30 @@ def _redraw(job: Job, finished: threading.Event) -> None:
 
 
 def _log(job: Job, finished: threading.Event) -> None:
-    stage, logged_at = job.progress.stage, time.monotonic()
+    stage = job.progress.stage
+    logged_at = time.monotonic()
     while not finished.wait(_REDRAW_SECONDS):
         progress = job.progress
         if progress.stage != stage or time.monotonic() - logged_at > _LOG_LINE_SECONDS:
-            stage, logged_at = progress.stage, time.monotonic()
+            stage = progress.stage
+            logged_at = time.monotonic()
             note(str(progress))
 
 
 def _speak(job: Job, finished: threading.Event, is_awaited: Callable[[], bool] = lambda: True) -> None:
     """Each line interrupts a listener, so there are few."""
-    stage, percent, said_at = "", 0, time.monotonic()
+    stage = ""
+    percent = 0
+    said_at = time.monotonic()
     while not finished.wait(_REDRAW_SECONDS):
-        progress, waited = job.progress, time.monotonic() - said_at
+        progress = job.progress
+        waited = time.monotonic() - said_at
         reached = 100 * progress.done // progress.total if progress.total else 0
         is_news = progress.stage != stage or reached >= percent + _PERCENT_WORTH_SAYING
         if is_awaited() and waited >= (_SPEAK_AT_MOST_EVERY if is_news else _SPEAK_AT_LEAST_EVERY):
-            stage, percent, said_at = progress.stage, reached, time.monotonic()
+            stage = progress.stage
+            percent = reached
+            said_at = time.monotonic()
             note(progress_aloud(progress))
 
 

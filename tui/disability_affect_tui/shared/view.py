@@ -107,7 +107,8 @@ class View:
     def switched(self, study: StudyParts) -> "View":
         """With the real corpus that has more posts under the filter on the left, or else the reference again."""
         strict = replace(self, widened=())
-        left, usual = strict.sides(study)[0], replace(strict, panes=(None, None)).sides(study)[0]
+        left = strict.sides(study)[0]
+        usual = replace(strict, panes=(None, None)).sides(study)[0]
         thin = left and study.reading.thin_side(left, strict.scope)
         if thin and thin.fuller:
             return strict.showing(thin.fuller, 0)

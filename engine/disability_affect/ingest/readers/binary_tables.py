@@ -45,7 +45,8 @@ def read_workbook(path: Path, hints: HeaderHints, job: Job) -> Table:
     if len(headers) > 1:
         raise StudyError(f"several sheets hold a table: {', '.join(headers)}. Choose one with `sheet`.")
     ((name, (header_row, header)),) = headers.items()
-    columns, sheet = named_columns(header), sheets[name]
+    columns = named_columns(header)
+    sheet = sheets[name]
     below = ((number, cells) for number, cells in _sheet_rows(sheet) if number > header_row)
     rows = (Row(number, dict(zip(columns, cells, strict=False))) for number, cells in below)
     job.begin("Importing", max(0, sheet.total_height - header_row))

@@ -18,7 +18,9 @@ STRAY_QUOTE = "a stray quotation mark, which is kept as part of the text"
 def csv_records(
     lines: Iterator[Line], dialect: dict[str, Any], width: int, mended: Counter[str]
 ) -> Iterator[Record | Malformed]:
-    again, taken, separator = deque[Line](), list[Line](), dialect["delimiter"]
+    again = deque[Line]()
+    taken = list[Line]()
+    separator = dialect["delimiter"]
 
     def next_line() -> str | None:
         if line := again.popleft() if again else next(lines, None):
@@ -56,7 +58,8 @@ def _recovered(
     taken: Sequence[Line], dialect: dict[str, Any], width: int, at_end: bool, mended: Counter[str]
 ) -> Record | Malformed:
     """Text such as `"No" she said`, typed without CSV's own quoting, is still clear."""
-    (number, line), separator = taken[0][:2], dialect["delimiter"]
+    (number, line) = taken[0][:2]
+    separator = dialect["delimiter"]
     with suppress(csv.Error):
         return number, next(csv.reader([line.rstrip()], strict=True, **dialect))
     cells = _split(line, separator)

@@ -24,7 +24,8 @@ _EXTRACT_COLUMNS = ["score", "date", "title", "author", "link", "text"]
 
 def read_delimited(stream: TextStream, hints: HeaderHints) -> Table:
     csv.field_size_limit(LONGEST_LINE)
-    opening, mended = stream.opening[:1_000_000], Counter[str]()
+    opening = stream.opening[:1_000_000]
+    mended = Counter[str]()
     readings = {separator: _first_rows(opening, separator) for separator in _SEPARATORS}
     headers = {mark: found for mark, rows in readings.items() if (found := find_header(rows, hints))}
     for separator, rows in readings.items():
@@ -91,7 +92,9 @@ def no_header(rows: Sequence[list[str]], hints: HeaderHints) -> StudyError:
 
 
 def _first_rows(opening: str, separator: str) -> list[Record]:
-    reader, rows, line = csv.reader(io.StringIO(opening, newline=""), delimiter=separator), [], 1
+    reader = csv.reader(io.StringIO(opening, newline=""), delimiter=separator)
+    rows = []
+    line = 1
     with suppress(csv.Error):
         for cells in islice(reader, HEADER_ROWS):
             if any(cells):

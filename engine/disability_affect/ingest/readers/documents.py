@@ -10,7 +10,8 @@ from disability_affect.ingest.readers.rows import LONGEST_LINE, HeaderHints
 from disability_affect.runtime.decoding import detected_encoding
 
 DOCUMENTS = (".txt", ".md", ".markdown", ".docx")
-_LARGEST_DOCUMENT, _MOST_RUNS = 10_000_000, 50_000  # bytes of markup, and pieces of text
+_LARGEST_DOCUMENT = 10_000_000  # bytes of markup
+_MOST_RUNS = 50_000  # pieces of text
 _TOO_LARGE = "it is over the limit for a Word document, which holds one post. Save it as plain text."
 _FRONT_MATTER = re.compile(r"---\n(\w[\w -]*:.*?)\n---\n+", re.DOTALL)
 _FIELD = re.compile(r"^(\w[\w -]*): *(.*)$", re.MULTILINE)
@@ -20,7 +21,8 @@ _SHOWN = "[not(ancestor::w:moveFrom or ancestor::w:del or ancestor::*[local-name
 
 def document_cells(path: Path, source_id: str, hints: HeaderHints) -> dict[str, object]:
     """Raises OSError, or StudyError with the cause."""
-    ending, fields = path.suffix.lower(), dict[str, object]()
+    ending = path.suffix.lower()
+    fields = dict[str, object]()
     text = _word_text(path) if ending == ".docx" else _plain_text(path, hints)
     if ending in (".md", ".markdown") and (front := _FRONT_MATTER.match(text)):
         fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(front[1])}

@@ -70,7 +70,8 @@ def _as_comments(value: Any, hints: HeaderHints, outer: Scopes, path: Steps) -> 
 def _unwrapped(scopes: Scopes, hints: HeaderHints) -> Iterator[Any]:
     """The user's path, the layouts that pandas writes, and {"posts": [...]}."""
     path, value = scopes[-1]
-    cells, lists = list(value.values()), list(_lists_in(value))
+    cells = list(value.values())
+    lists = list(_lists_in(value))
     known = [(steps, items) for steps, items in lists if any(map(source_of, items[:_ITEMS_LOOKED_AT]))]
     if not known and hints.text_path and _holds_the_path(scopes, hints):
         yield from path_rows(scopes, hints)

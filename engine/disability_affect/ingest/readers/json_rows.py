@@ -75,13 +75,17 @@ def _documents(stream: TextStream, hints: HeaderHints) -> Iterator[Row | Malform
 
 def _values(chunks: Iterator[str]) -> Iterator[tuple[Any, str]]:
     """Top-level values, or the items of top-level arrays, one in memory at a time."""
-    buffer, at, in_array, ended = "", 0, False, False
+    buffer = ""
+    at = 0
+    in_array = False
+    ended = False
     broke_off: CutShort | None = None
     while True:
         skipped = _BETWEEN_VALUES.match(buffer, at)
         at = skipped.end() if skipped else at
         if buffer[at : at + 1] == ("]" if in_array else "["):
-            at, in_array = at + 1, not in_array
+            at = at + 1
+            in_array = not in_array
             continue
         try:
             value, end = _DECODER.raw_decode(buffer, at)
@@ -95,7 +99,8 @@ def _values(chunks: Iterator[str]) -> Iterator[tuple[Any, str]]:
             if len(buffer) - at > rows.LARGEST_JSON_VALUE:
                 raise CutShort(_TOO_LARGE) from None
             # Doubling keeps the repeated attempts at one large value linear.
-            parts, missing = [buffer[at:]], len(buffer) - at + 1
+            parts = [buffer[at:]]
+            missing = len(buffer) - at + 1
             try:
                 while missing > 0:
                     parts.append(next(chunks))
@@ -103,8 +108,10 @@ def _values(chunks: Iterator[str]) -> Iterator[tuple[Any, str]]:
             except StopIteration:
                 ended = True
             except CutShort as cut:
-                ended, broke_off = True, cut
-            buffer, at = "".join(parts), 0
+                ended = True
+                broke_off = cut
+            buffer = "".join(parts)
+            at = 0
         else:
             if _too_deep(buffer[at:end]):
                 raise CutShort(f"the JSON is {_TOO_DEEP}")

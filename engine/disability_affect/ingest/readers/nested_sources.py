@@ -33,7 +33,8 @@ def source_of(record: Any) -> Source | None:
 
 
 def source_rows(source: Source, scopes: Scopes, hints: HeaderHints) -> Iterator[Cells]:
-    start, named = scopes[-1][0], text_steps(scopes, hints)
+    start = scopes[-1][0]
+    named = text_steps(scopes, hints)
     lists = named[:-1] or steps_of(source.rows)
     for row in one_for_each_item(scopes, lists):
 
@@ -63,7 +64,8 @@ def source_rows(source: Source, scopes: Scopes, hints: HeaderHints) -> Iterator[
 
 def path_rows(scopes: Scopes, hints: HeaderHints) -> Iterator[Cells]:
     """The rows of an object whose text is at the user's dotted path."""
-    start, steps = scopes[-1][0], text_steps(scopes, hints)
+    start = scopes[-1][0]
+    steps = text_steps(scopes, hints)
     for row in one_for_each_item(scopes, steps[:-1]):
         prefix, record = row[-1]
         rest = without(record, (start + steps)[len(prefix) :])  # the text is not to be stored twice
@@ -72,7 +74,8 @@ def path_rows(scopes: Scopes, hints: HeaderHints) -> Iterator[Cells]:
 
 def text_steps(scopes: Scopes, hints: HeaderHints) -> Steps:
     """The user's path from the innermost object on, though they may have begun it further out."""
-    steps, here = steps_of(hints.text_path or ""), scopes[-1][0]
+    steps = steps_of(hints.text_path or "")
+    here = scopes[-1][0]
     for prefix, _ in scopes[:-1]:
         between = here[len(prefix) :]
         if steps[: len(between)] == between:

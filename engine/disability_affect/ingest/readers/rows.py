@@ -12,7 +12,8 @@ LONGEST_LINE = 8_000_000
 LARGEST_JSON_VALUE = 64_000_000
 DEEPEST_NESTING = 200
 # A packed file may hold this much, and this much more for each of its bytes. Real dumps unpack to 10 to 25 times.
-FREE_BYTES, BYTES_A_BYTE = 20_000_000, 100
+FREE_BYTES = 20_000_000
+BYTES_A_BYTE = 100
 FREE_ROWS = 100_000  # and one more for each byte
 
 # Keys that no file has. A reader notes under them what it knows of a row.

@@ -27,7 +27,10 @@ class _Limited(io.RawIOBase):
     """Unpacked content, for as long as it stays within the limits for what has been read of its file."""
 
     def __init__(self, content: io.BufferedIOBase, file: io.BufferedReader) -> None:
-        self._content, self._file, self._size, self._rows = content, file, 0, 0
+        self._content = content
+        self._file = file
+        self._size = 0
+        self._rows = 0
 
     def readable(self) -> bool:
         return True
@@ -46,7 +49,9 @@ class TextStream:
     """Where compressed data breaks off, `chunks` and `lines` raise CutShort after all that was whole."""
 
     def __init__(self, file: io.BufferedReader, encoding_of: Callable[[bytes], str]) -> None:
-        self._file, self.compression, opening = file, "", bytearray()
+        self._file = file
+        self.compression = ""
+        opening = bytearray()
         try:
             for block in self._blocks():
                 if len(opening) < _OPENING_BYTES:

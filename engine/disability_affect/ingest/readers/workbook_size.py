@@ -16,7 +16,8 @@ from disability_affect.domain.errors import StudyError
 from disability_affect.runtime.jobs import Job
 from disability_affect.runtime.workers import WorkerProcess
 
-FREE_MEMORY, MEMORY_A_BYTE = 250_000_000, 100
+FREE_MEMORY = 250_000_000
+MEMORY_A_BYTE = 100
 _BYTES_A_CELL = 32
 _known_to_fit: set[tuple[object, ...]] = set()  # an import opens its file twice
 

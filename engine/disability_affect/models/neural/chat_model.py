@@ -91,13 +91,16 @@ class ChatModel:
     def _write(self, drafts: list[_Draft], sampling: Sampling, deliver: Deliver) -> None:
         """transformers keeps computing for rows that have ended, so it is stopped now and then to drop them."""
         width = max(len(draft.prompt) for draft in drafts)
-        cache, most_ended = None, -1  # the first round only reads the prompts, and shows the kind of cache
+        # The first round only reads the prompts, and shows the kind of cache.
+        cache = None
+        most_ended = -1
         while drafts:
             rows = {"input_ids": [draft.prompt + draft.answer for draft in drafts]}
             length = width + len(drafts[0].answer)
             inputs = self._tokenizer.pad(rows, padding="max_length", max_length=length, return_tensors="pt")
             left, cache = self._continue(drafts, inputs, cache, most_ended, sampling, deliver)
-            drafts, cache = [drafts[row] for row in left], keep_rows(cache, left) if left else None
+            drafts = [drafts[row] for row in left]
+            cache = keep_rows(cache, left) if left else None
             # Dropping rows costs a copy of the cache, or without one a new reading of every row.
             most_ended = len(drafts) // (2 if cache is None else 16)
 

@@ -14,7 +14,8 @@ from disability_affect.models.providers.failures import Transient
 from disability_affect.models.providers.provider import Prompt
 from disability_affect.runtime.jobs import Cancelled, Job
 
-FIRST_DELAY, LONGEST_DELAY = 1.0, 60.0  # seconds
+FIRST_DELAY = 1.0  # seconds
+LONGEST_DELAY = 60.0  # seconds
 LONGEST_ASKED_DELAY = 900.0
 GRACE_SECONDS = 10.0  # for answers that are already paid for, once the run must stop
 _TRIES_FOR_A_SERVER_NEVER_REACHED = 3
@@ -24,7 +25,10 @@ _POLL_SECONDS = 0.05
 
 class Dispatch:
     def __init__(self, ask: Callable[[Prompt], Answer], connection: Connection, host: str, job: Job) -> None:
-        self._ask, self._connection, self._host, self._job = ask, connection, host, job
+        self._ask = ask
+        self._connection = connection
+        self._host = host
+        self._job = job
         self._results: queue.SimpleQueue[tuple[int, Answer | Exception]] = queue.SimpleQueue()
         self._stop = threading.Event()
         self._lock = threading.Lock()
@@ -48,7 +52,8 @@ class Dispatch:
     def _collect(self, threads: list[threading.Thread]) -> Iterator[dict[int, Answer]]:
         ending: Exception | None = None
         lost: list[Transient] = []
-        lost_in_a_row, deadline = 0, float("inf")
+        lost_in_a_row = 0
+        deadline = float("inf")
         while (
             any(t.is_alive() for t in threads) and time.monotonic() < deadline
         ) or not self._results.empty():
@@ -61,7 +66,8 @@ class Dispatch:
             answers = {}
             for index, result in results:
                 if isinstance(result, Answer):
-                    answers[index], lost_in_a_row = result, 0
+                    answers[index] = result
+                    lost_in_a_row = 0
                 elif isinstance(result, Transient):
                     # One request that always fails should not cost the others their turn.
                     lost.append(result)
@@ -136,7 +142,8 @@ class Dispatch:
         failure: Transient = state.outcome.exception()
         asked = failure.delay or 0
         if asked > LONGEST_ASKED_DELAY:
-            hint, wait = "The same command resumes the run after that.", duration_in_words(min(asked, 1e9))
+            hint = "The same command resumes the run after that."
+            wait = duration_in_words(min(asked, 1e9))
             raise StudyError(f"{self._host} asks for a wait of {wait} ({failure}). {hint}")
         if asked > 0:
             with self._lock:  # the server's delay is meant for the whole account

@@ -24,7 +24,8 @@ _OPTIONAL_SETTINGS = {
 class Transient(Exception):
     def __init__(self, reason: str, delay: float | None = None, unreachable: bool = False) -> None:
         super().__init__(reason)
-        self.delay, self.unreachable = delay, unreachable
+        self.delay = delay
+        self.unreachable = unreachable
 
 
 class TemperatureRefused(StudyError):

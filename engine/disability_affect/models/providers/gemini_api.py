@@ -75,7 +75,8 @@ class GeminiProvider(HostedProvider):
                 f"{self.endpoint.host} has limited or suspended the account ({ACCOUNT_SUSPENDED}). Ask Google to "
                 "restore it, or use another account's key. The same command then resumes the run."
             )
-        usage, parts = reply.usage_metadata, ("prompt", "candidates", "thoughts")
+        usage = reply.usage_metadata
+        parts = ("prompt", "candidates", "thoughts")
         read, written, thought = (token_count(getattr(usage, f"{part}_token_count", None)) for part in parts)
         billed = None if written is None and thought is None else (written or 0) + (thought or 0)
         answer = Answer(text, reply.model_version or self.connection.name, outcome, reason, read, billed)

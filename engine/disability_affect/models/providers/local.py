@@ -79,7 +79,8 @@ class LocalProvider:
             )
 
             def ask(prompts: Sequence[Prompt]) -> Iterator[dict[int, Answer]]:
-                chats, seeds = [prompt.chat() for prompt in prompts], [prompt.seed for prompt in prompts]
+                chats = [prompt.chat() for prompt in prompts]
+                seeds = [prompt.seed for prompt in prompts]
                 for reply in process.stream("complete", chats=chats, seeds=seeds, sampling=sampling):
                     outcome: Outcome = "cut-off" if reply["cut_off"] else "complete"
                     reason = TOKEN_LIMIT if reply["cut_off"] else None

@@ -81,7 +81,8 @@ class OpenAIProvider(HostedProvider):
     def _request(
         self, client: Any, answer_settings: AnswerSettings, prompt: Prompt, max_tokens_refused: bool
     ) -> Answer:
-        name, effort = self.connection.name, answer_settings.reasoning_effort
+        name = self.connection.name
+        effort = answer_settings.reasoning_effort
         # Only reasoning models refuse max_tokens, so that gives one away behind a proxy's own name for it.
         room = (
             THINKING_ROOM[effort] if effort or max_tokens_refused or _REASONS_BY_DEFAULT.search(name) else 0
@@ -127,7 +128,8 @@ class OpenAIProvider(HostedProvider):
         message = str(fields.get("message") or whole)
         message += f" ({fields['param']})" if fields.get("param") else ""
         no_quota = any(str(fields.get(name)).endswith(_NO_QUOTA) for name in ("code", "type"))
-        model, delay = self.connection.name, retry_after(headers)
+        model = self.connection.name
+        delay = retry_after(headers)
         return failure_for(self.endpoint, model, status, message, delay, out_of_quota=no_quota)
 
 

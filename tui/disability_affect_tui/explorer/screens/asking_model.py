@@ -19,7 +19,8 @@ class AskModel(JobForm):
     def __init__(self, corpus: Corpus, screening: bool) -> None:
         heading = f"{'Screen' if screening else 'Label'} {corpus.name} with a model"
         super().__init__(heading, "up and down move · enter previews · esc closes")
-        self._corpus, self._screening = corpus, screening
+        self._corpus = corpus
+        self._screening = screening
         self.operation = screen if screening else label
         self.models = ModelFields()
 

@@ -24,7 +24,8 @@ _WHOLE_WORDS = "whole words"
 class CodeHits(PreviewForm):
     def __init__(self, search: str) -> None:
         super().__init__("Code every hit")
-        self.search, self.codes = Input(search, compact=True), Input(compact=True)
+        self.search = Input(search, compact=True)
+        self.codes = Input(compact=True)
         self.match = Picker([_WHOLE_WORDS, "any text"])
 
     def body(self) -> ComposeResult:
@@ -36,7 +37,9 @@ class CodeHits(PreviewForm):
         self.on_input_changed()
 
     def counting(self) -> Callable[[], WordForms] | None:
-        study, view, whole_words = self.study, self._searching, self.match.value == _WHOLE_WORDS
+        study = self.study
+        view = self._searching
+        whole_words = self.match.value == _WHOLE_WORDS
         if not view.filter.search:
             return None
         return lambda: study.coding.search_forms(view.pane_selections(study), whole_words)
@@ -48,7 +51,8 @@ class CodeHits(PreviewForm):
     async def action_accept(self) -> None:
         with self.failures_shown():
             selections = await to_thread(self._searching.pane_selections, self.study)
-            codes, whole_words = typed_codes(self.codes.value), self.match.value == _WHOLE_WORDS
+            codes = typed_codes(self.codes.value)
+            whole_words = self.match.value == _WHOLE_WORDS
             marked = await to_thread(self.study.coding.mark_hits, selections, codes, whole_words)
             self.explorer.say(f"Marked {count_of(marked, 'sentence')}. Press {key('u')} to undo.")
             self.close()

@@ -23,7 +23,9 @@ class Choose(Dialog[Result]):
         self, heading: str, options: Mapping[str, Result], current: Result | None, note: str = ""
     ) -> None:
         super().__init__(heading, "up and down move · enter chooses · esc closes")
-        self.options, self._current, self._note = options, current, note
+        self.options = options
+        self._current = current
+        self._note = note
 
     def body(self) -> ComposeResult:
         values = list(self.options.values())

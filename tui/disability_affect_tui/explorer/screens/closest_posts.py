@@ -25,7 +25,9 @@ class ClosestPosts(Dialog[Place]):
     def __init__(self, post: Post, among: Selection) -> None:
         heading = f"The closest posts in {among.corpus.name}"
         super().__init__(heading, "up and down move · enter opens · esc stops and closes")
-        self._post, self._among, self._job = post, among, Job()
+        self._post = post
+        self._among = among
+        self._job = Job()
         self.found: Closest | None = None
         self.table = Table("Post", "Similarity", "Shared terms")
         self.note = Static("Working…", classes="hint")

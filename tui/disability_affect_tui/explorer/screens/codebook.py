@@ -77,7 +77,8 @@ class Codebook(Dialog[None]):
 
         def save(name: str, parent: str, description: str) -> str:
             changed = None if description == one_line(before.description) else description
-            new_parent, new_name = parent if code or parent else None, name if code else None
+            new_parent = parent if code or parent else None
+            new_name = name if code else None
             self.study.coding.save_code(before.name or name, changed, new_parent, new_name)
             return f"Saved {name}."
 

@@ -56,7 +56,8 @@ class CollectSets(Dialog[None]):
 
     def __init__(self, sets: Sequence[OpenSet]) -> None:
         super().__init__("Collect real posts", "up and down scroll · tab moves · enter accepts · esc closes")
-        self._sets, self.notice = sets, Static()
+        self._sets = sets
+        self.notice = Static()
         choices = (Choice(plain(f"r/{item.subreddit}: {item.disability}"), item.name, True) for item in sets)
         self.choices = SelectionList[str](*choices, compact=True)
 

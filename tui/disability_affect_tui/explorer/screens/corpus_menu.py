@@ -48,7 +48,8 @@ class CorpusMenu(Dialog[None]):
 
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(corpus.name, "up and down move · enter chooses · esc closes")
-        self.corpus, self.figures = corpus, Static()
+        self.corpus = corpus
+        self.figures = Static()
         self._steps = (_FOR_REAL_POSTS if corpus.kind == "real" else _FOR_ANSWERS) | _FOR_ALL
 
     def body(self) -> ComposeResult:
@@ -89,7 +90,8 @@ class CorpusMenu(Dialog[None]):
             self.explorer.reviewer = name
             self.app.push_screen(Review(self.corpus, name, settling))
 
-        values, note = {"Your name": self.explorer.reviewer}, "Each decision carries this name."
+        values = {"Your name": self.explorer.reviewer}
+        note = "Each decision carries this name."
         SmallForm("Who is deciding?", values, note, "Start", reviewer_name).open(begin)
 
     def action_export_decisions(self) -> None:

@@ -63,14 +63,16 @@ class Dialog(ModalScreen[Result | None], Part):
 
     def __init__(self, heading: str, keys: str = "tab moves · enter accepts · esc closes") -> None:
         super().__init__()
-        self._heading, self._keys = heading, keys
+        self._heading = heading
+        self._keys = keys
         self.status = Static(classes="status")
 
     def compose(self) -> ComposeResult:
         self.app.clear_notifications()  # they would lie over the buttons
         with Vertical(classes="frame") as frame:
             cross = plain("[x]").stylize(Style.from_meta({"@click": "screen.close"}))
-            frame.border_title, frame.auto_links = cross + plain(f" {self._heading}"), False
+            frame.border_title = cross + plain(f" {self._heading}")
+            frame.auto_links = False
             frame.border_subtitle = plain(self._keys_that_fit())
             if len(self._heading) > self.app.size.width - 10:
                 yield Static(plain(self._heading, "bold"))  # the frame has no room for all of it
@@ -165,7 +167,9 @@ class Confirm(Dialog[bool]):
     ) -> None:
         """A cautious question starts on Cancel, so that a second Enter does no harm."""
         super().__init__(heading)
-        self.text, self._accept, self._cautious = text, accept, cautious
+        self.text = text
+        self._accept = accept
+        self._cautious = cautious
         self._details = details
 
     def on_mount(self) -> None:

@@ -38,15 +38,18 @@ class ExcerptNotes(Dialog[None]):
     def __init__(self, excerpt: Excerpt) -> None:
         super().__init__(f"Marked in {excerpt.post.id}", "tab moves · enter or esc saves and closes")
         self.excerpt = excerpt
-        self._codes_shown, self._memo_shown = one_line("; ".join(excerpt.codes)), printable(excerpt.memo)
-        self.codes, self.recent = CodeBox(self._codes_shown), Static()
+        self._codes_shown = one_line("; ".join(excerpt.codes))
+        self._memo_shown = printable(excerpt.memo)
+        self.codes = CodeBox(self._codes_shown)
+        self.recent = Static()
         self.memo = MemoBox(
             self._memo_shown,
             compact=True,
             placeholder="optional; ctrl+n starts a new line",
             highlight_cursor_line=False,
         )
-        self._draft, self._saving = Draft(), Lock()
+        self._draft = Draft()
+        self._saving = Lock()
         self._saved = (self._codes_shown, self._memo_shown)
 
     def body(self) -> ComposeResult:
@@ -95,7 +98,8 @@ class ExcerptNotes(Dialog[None]):
             codes, memo = typed = self.codes.value, self.memo.text
             if typed == self._saved:
                 return
-            excerpt, coding = self.excerpt, self.study.coding
+            excerpt = self.excerpt
+            coding = self.study.coding
             with coding.undoable(f"coding a passage of {excerpt.post.id}", draft=self._draft):
                 # An untouched field keeps the stored value, which a script may have given a ; or a tab.
                 coding.annotate(

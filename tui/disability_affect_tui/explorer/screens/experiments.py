@@ -46,7 +46,8 @@ class GapClosed(ResultPage):
     BINDINGS = fixed_keys({"s": "side_by_side"})
 
     def __init__(self, explorer: ExplorerBase, base: Corpus, variants: Sequence[Corpus]) -> None:
-        study, scope = explorer.study, explorer.view.scope
+        study = explorer.study
+        scope = explorer.view.scope
         given = {"base": base.name, "variants": [item.name for item in variants], "embed": False}
         self._corpora = {corpus.name: corpus for corpus in (base, *variants)}
         super().__init__(
@@ -82,8 +83,10 @@ class SetAsideAnswers(Dialog[None]):
 
     def __init__(self, corpus: Corpus) -> None:
         super().__init__(f"Answers of {corpus.name} that are no posts", "p makes it a post · esc closes")
-        self._corpus, self._answers = corpus, list[SetAside]()
-        self.table, self.text = Table("Answer", "Why", "Opening", ends_with_an_opening=True), Static()
+        self._corpus = corpus
+        self._answers = list[SetAside]()
+        self.table = Table("Answer", "Why", "Opening", ends_with_an_opening=True)
+        self.text = Static()
 
     def body(self) -> ComposeResult:
         yield from (self.table, VerticalScroll(self.text), self.status)

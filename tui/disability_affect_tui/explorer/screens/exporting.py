@@ -43,9 +43,11 @@ class Export(Dialog[None]):
         self._masks: list[str] = []
         self.file = Input("excerpts.csv", compact=True)
         self.format = Picker([suffix[1:] for suffix in self.study.exports.endings])
-        self.what, self.mask = Picker(list(choices)), Picker(["on", "off"])
+        self.what = Picker(list(choices))
+        self.mask = Picker(["on", "off"])
         self.emoji = Picker(["keep"], nothing="replace, as QualCoder needs")
-        self.context, self.document = Picker(["on", "off"]), Picker(list(_DOCUMENTS))
+        self.context = Picker(["on", "off"])
+        self.document = Picker(list(_DOCUMENTS))
         self.kept = Input(placeholder="imported columns to show, with commas", compact=True)
         self.preview = Static(classes="hint")
 
@@ -93,7 +95,8 @@ class Export(Dialog[None]):
         with self.failures_shown():
             path = typed_path(self.file.value)
             items = await to_thread(self._choices[self.what.value or ""])
-            mask, replace_emoji = self.mask.value == "on", not self.emoji.value
+            mask = self.mask.value == "on"
+            replace_emoji = not self.emoji.value
             layout = replace(_DOCUMENTS[self.document.value or ""], context=self.context.value == "on")
             layout = replace(
                 layout, keep_columns=tuple(filter(None, map(str.strip, self.kept.value.split(","))))

@@ -35,7 +35,8 @@ class EditFilter(Search):
 
     def __init__(self, choices: Mapping[str, Sequence[str]], corpora: Sequence[Corpus]) -> None:
         super().__init__("Filter", "up and down move · enter or esc closes")
-        self._choices, self._corpora = choices, corpora
+        self._choices = choices
+        self._corpora = corpora
         self._pickers: dict[str, ValuePicker] = {}
 
     def body(self) -> ComposeResult:
@@ -57,7 +58,8 @@ class EditFilter(Search):
         self.call_later(self._count_again)
 
     def on_picker_changed(self, event: Picker.Changed) -> None:
-        view, name = self.view, event.picker.id or ""
+        view = self.view
+        name = event.picker.id or ""
         chosen = self._pickers[name].chosen
         for corpus in self._corpora if name == "corpus" else ():
             view = view.showing(corpus) if corpus.name in chosen else view

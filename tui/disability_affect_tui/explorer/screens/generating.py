@@ -31,7 +31,8 @@ class StartGeneration(JobForm):
 
     def __init__(self) -> None:
         super().__init__("Generate posts", "up and down move · enter previews · esc closes")
-        design, filters = paper_design(), self.view.filter
+        design = paper_design()
+        filters = self.view.filter
         self.models = ModelFields()
         self.design = Input(placeholder="the paper's, or your own .toml file", compact=True)
         self.corpus = Input(placeholder="named after the model", compact=True)

@@ -23,7 +23,9 @@ from disability_affect_tui.explorer.screens.dialog import Dialog, Field
 from disability_affect_tui.explorer.widgets.picker import Picker
 from disability_affect_tui.explorer.widgets.table import fill
 
-_LOW, _HIGH = Color.parse("#f3f7fb"), Color.parse("#62a8e0")  # black text is legible on all between
+# Black text is legible on these and all colours between them.
+_LOW = Color.parse("#f3f7fb")
+_HIGH = Color.parse("#62a8e0")
 
 
 def _shade(estimate: Estimate | None, lowest: float, highest: float) -> str:
@@ -61,16 +63,19 @@ class HeatMap(Dialog[None]):
         await self.on_picker_changed()
 
     async def on_picker_changed(self) -> None:
-        selection, name = self._selections[self.corpus.value or ""], self.measure.value or ""
+        selection = self._selections[self.corpus.value or ""]
+        name = self.measure.value or ""
         with self.failures_shown():
             given = {"name": selection.corpus.name, "measure": name}
             scope = replace(self.view.scope, controls=None)
             (grid,) = (await to_thread(self.study.results.run, "heatmap", scope, Job(), given)).tables
             self._cells = [list(row) for _, row in groupby(grid.rows, itemgetter("disability"))]
-            table, shaded = text_table(grid), not self.app.native_ansi_color
+            table = text_table(grid)
+            shaded = not self.app.native_ansi_color
             self._note = f"{table.title}. {table.note}{' Darker is higher.' if shaded else ''}"
             values = [item["estimate"].value for row in self._cells for item in row if item["estimate"]]
-            lowest, highest = min(values, default=0), max(values, default=0)
+            lowest = min(values, default=0)
+            highest = max(values, default=0)
             self.grid.clear(columns=True)
             self._bracketed = None
             rows = [[cell(column) + " " for column in table.columns]]
@@ -83,7 +88,8 @@ class HeatMap(Dialog[None]):
             self.on_data_table_cell_highlighted()
 
     def on_data_table_cell_highlighted(self) -> None:
-        chosen, about = self._chosen(), ""
+        chosen = self._chosen()
+        about = ""
         if chosen:
             estimate = estimate_in_words(chosen["estimate"], chosen["unit"])
             about = f"{chosen['disability']}, {chosen['activity']}: {estimate}, n = {chosen['n']:,}\n"

@@ -39,7 +39,9 @@ class ResultPage(Dialog[None]):
         self, heading: str, work: Callable[[Job], Iterable[ResultTable]], more_keys: str = ""
     ) -> None:
         super().__init__(heading, f"{more_keys}arrows scroll · esc closes")
-        self._work, self._job, self.text = work, Job(), Static("Working…")
+        self._work = work
+        self._job = Job()
+        self.text = Static("Working…")
         self._tables: list[ResultTable] = []
 
     def body(self) -> ComposeResult:
@@ -83,7 +85,8 @@ class FindingsPage(ResultPage):
 
     def __init__(self, view: View) -> None:
         super().__init__("Findings", self._findings, "a all figures · ")
-        self._view, self._shows_all = view, False
+        self._view = view
+        self._shows_all = False
 
     def _findings(self, job: Job) -> Iterable[ResultTable]:
         return self._view.analysed(
@@ -97,7 +100,9 @@ class FindingsPage(ResultPage):
 
 def open_analysis(explorer: ExplorerBase, name: str, side: int, post: Post | None) -> None:
     """On the corpora and the post in view. A form first asks for whatever else the analysis needs."""
-    analysis, study, view = analyses()[name], explorer.study, explorer.view
+    analysis = analyses()[name]
+    study = explorer.study
+    view = explorer.view
     parameters = analysis.parameters
     given: dict[str, object] = {item.name: post.id for item in parameters if item.kind == "post" and post}
     asked = [item for item in parameters if item.required and item.kind in ("text", "figure", "count")]

@@ -30,10 +30,13 @@ class Review(Dialog[None]):
             f"{'Settling' if settling else 'Reviewing'} {corpus.name} as {reviewer}",
             f"{hints('review')} · esc closes".replace("not sure", "later" if settling else "not sure"),
         )
-        self._corpus, self._reviewer, self._settling = corpus, reviewer, settling
+        self._corpus = corpus
+        self._reviewer = reviewer
+        self._settling = settling
         self._queue: ReviewQueue | None = None
         self.post: Post | None = None
-        self.about, self.text = Static(), PostText()
+        self.about = Static()
+        self.text = PostText()
 
     def body(self) -> ComposeResult:
         yield from (self.about, self.text, self.status)

@@ -39,7 +39,8 @@ class RunList(JobForm):
     def __init__(self) -> None:
         super().__init__("Generation runs", "enter resumes a run · tab goes to its details · esc closes")
         self.runs: list[Run] = []
-        self.table, self.detail = Table("Run", "Date", "Corpus", "State", "Stored"), Static()
+        self.table = Table("Run", "Date", "Corpus", "State", "Stored")
+        self.detail = Static()
 
     def body(self) -> ComposeResult:
         yield from (self.table, VerticalScroll(self.detail), self.status)

@@ -18,7 +18,9 @@ class SmallForm(Dialog[str]):
     ) -> None:
         super().__init__(heading)
         self.boxes = {label: Input(one_line(value), compact=True) for label, value in values.items()}
-        self._note, self._accept, self._act = note, accept, act
+        self._note = note
+        self._accept = accept
+        self._act = act
 
     def open(self, then: Callable[[str], object] = lambda _: None) -> None:
         self.explorer.ask(self, then)

@@ -32,7 +32,8 @@ class Settle(YesOrNo[Disagreement]):
         self.sides = (Static(classes="position"), Static(classes="position"))
 
     def body(self) -> ComposeResult:
-        self.sides[0].border_title, self.sides[1].border_title = "Gave it the code", "Did not"
+        self.sides[0].border_title = "Gave it the code"
+        self.sides[1].border_title = "Did not"
         yield from (self.about, HorizontalGroup(*self.sides), self.text, self.status)
 
     def passage(self, item: Disagreement) -> tuple[Post, Sequence[Span]]:
@@ -57,11 +58,13 @@ class Settle(YesOrNo[Disagreement]):
 
 class TeamMenu:
     def __init__(self, explorer: ExplorerBase, team: Team, found: Sequence[Disagreement]) -> None:
-        self._explorer, self._team = explorer, team
+        self._explorer = explorer
+        self._team = team
         self._found = sorted(found, key=lambda item: item.settled is not None)
 
     def open(self) -> None:
-        team, found = self._team, self._found
+        team = self._team
+        found = self._found
         unsettled = (
             "not while coding blind"
             if team.blind

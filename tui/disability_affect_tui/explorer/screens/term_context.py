@@ -26,7 +26,9 @@ class TermInContext(Dialog[tuple[int, InContext]]):
 
     def __init__(self, term: str, sides: Sequence[Selection], first: int) -> None:
         super().__init__(f"“{term}” in context", "tab changes side · enter opens the post · esc closes")
-        self._term, self._sides, self._first = term, sides, int(first)
+        self._term = term
+        self._sides = sides
+        self._first = int(first)
         self._hits: dict[int, list[InContext]] = {}
         self._headings = [Static(plain(f"{side.corpus.name}: looking…", "bold")) for side in sides]
         self._lists = [OptionList(compact=True) for _ in sides]
@@ -43,7 +45,8 @@ class TermInContext(Dialog[tuple[int, InContext]]):
         with self.failures_shown():
             selection = self._sides[side]
             hits = await query(self.study, self.study.results.in_context, selection, self._term)
-            self._hits[side], corpus = hits, selection.corpus
+            self._hits[side] = hits
+            corpus = selection.corpus
             more = ", and there are more" if len(hits) == MOST_IN_CONTEXT else ""
             heading = f"{corpus.name} ({corpus.source}): {count_of(len(hits), 'time')}{more}"
             self._headings[side].update(plain(heading, "bold"))

@@ -19,7 +19,8 @@ from disability_affect_tui.explorer.screens.preview_form import PreviewForm
 class EditTheme(PreviewForm):
     def __init__(self, theme: Theme | None) -> None:
         super().__init__(f"The theme {theme.name}" if theme else "A new theme")
-        self._theme, shown = theme, theme or Theme("")
+        self._theme = theme
+        shown = theme or Theme("")
         values = {"Name": shown.name, "Description": shown.description}
         if not shown.centres:
             values |= {"Words": ", ".join(shown.words), "Except": ", ".join(shown.exceptions)}
@@ -40,14 +41,16 @@ class EditTheme(PreviewForm):
     def counting(self) -> Callable[[], WordForms] | None:
         if not self._typed("Words"):
             return None
-        study, view = self.study, self.view.with_filter(theme=())
+        study = self.study
+        view = self.view.with_filter(theme=())
         theme = dictionary_theme(
             "this", "", self._typed("Words").split(","), self._typed("Except").split(",")
         )
         return lambda: study.themes.theme_forms(theme, view.pane_selections(study))
 
     async def action_accept(self) -> None:
-        name, examples = self._typed("Name"), list(filter(None, [self._typed("Or examples")]))
+        name = self._typed("Name")
+        examples = list(filter(None, [self._typed("Or examples")]))
         words, exceptions = (
             [*filter(str.strip, self._typed(label).split(","))] for label in ("Words", "Except")
         )

@@ -29,8 +29,10 @@ class YesOrNo(Dialog[None], Generic[Item]):
 
     def __init__(self, heading: str, items: Sequence[Item]) -> None:
         super().__init__(heading, f"{hints('judging')} · esc closes")
-        self.items, self.position = items, 0
-        self.about, self.text = Static(), PostText()
+        self.items = items
+        self.position = 0
+        self.about = Static()
+        self.text = PostText()
 
     def passage(self, item: Item) -> tuple[Post, Sequence[Span]]:
         raise NotImplementedError

@@ -31,8 +31,10 @@ from disability_affect_tui.shared.view import Place
 if TYPE_CHECKING:
     from disability_affect.domain.view_results import Headline
 
-_REACH, _LIST_REACH = 25, 400
-_NARROWEST_FOR_TWO, _LOWEST_FOR_A_STACK = 100, 36
+_REACH = 25
+_LIST_REACH = 400
+_NARROWEST_FOR_TWO = 100
+_LOWEST_FOR_A_STACK = 36
 
 
 class CompareTab(PostActions):
@@ -56,7 +58,8 @@ class CompareTab(PostActions):
         self.side = bookmark.side
         self.other_side = Static(classes="other-side")
         self.headline = Static(classes="headline")
-        self.has_shown_posts, self.has_been_drawn = Event(), Event()
+        self.has_shown_posts = Event()
+        self.has_been_drawn = Event()
         self._zoomed = False
         self._in_headline: list[Selection] = []
 
@@ -91,9 +94,11 @@ class CompareTab(PostActions):
         update(self.other_side, flip + plain(self.panes[1 - self.side].in_one_line(room)))
 
     async def load(self) -> None:
-        study, view = self.study, self.view
+        study = self.study
+        view = self.view
         sides = await query(study, view.sides, study)
-        selections, panes = list(filter(None, sides)), list(compress(self.panes, sides))
+        selections = list(filter(None, sides))
+        panes = list(compress(self.panes, sides))
         for pane in set(self.panes).difference(panes):
             pane.show_page(None, {}, {})
         async for reached in self.searching(selections):
@@ -119,7 +124,8 @@ class CompareTab(PostActions):
         )
 
     async def _show_pages(self, panes: list[PostPane], selections: list[Selection], reach: int) -> None:
-        study, sort = self.study, self.view.sort
+        study = self.study
+        sort = self.view.sort
 
         def read(places: list[Place]) -> tuple[list[Page], Spans, Spans]:
             pages = [
@@ -209,7 +215,8 @@ class CompareTab(PostActions):
         self.app.push_screen(screens.choosing.ChooseEmotions())
 
     async def action_closest(self) -> None:
-        post, other = self.pane.post, self.panes[1 - self.side].page
+        post = self.pane.post
+        other = self.panes[1 - self.side].page
         if post is None or other is None:
             self.explorer.say("This needs a post in this pane and a corpus in the other.")
             return
@@ -223,12 +230,14 @@ class CompareTab(PostActions):
         self.explorer.show_compare()
 
     async def open_excerpt(self, excerpt: Excerpt) -> None:
-        study, post = self.study, excerpt.post
+        study = self.study
+        post = excerpt.post
         self.side = 0 if post.corpus.side == "real" else 1
         view = self.view.showing(post.corpus)
         selections = await to_thread(view.pane_selections, study)
         selection = next((item for item in selections if item.corpus.key == post.corpus.key), None)
-        position_of, unfiltered = study.reading.position_of, Selection(post.corpus, Filter())
+        position_of = study.reading.position_of
+        unfiltered = Selection(post.corpus, Filter())
         if selection is None or await to_thread(position_of, unfiltered, Sort(), post.key) is None:
             self.explorer.say("The post of this excerpt is hidden: it is in the sample, or was dropped.")
             return

@@ -46,7 +46,8 @@ class DataTab(ExplorerTab):
 
     def __init__(self) -> None:
         super().__init__(id="data")
-        self.jobs, self.outcome = Table("Job", "State", "Progress"), Static()
+        self.jobs = Table("Job", "State", "Progress")
+        self.outcome = Static()
         self._scorers = [scorer.name for scorer in declared_scorers()]
         self.corpora = Table("Corpus", "Kind", "Posts", "Scored by")
 

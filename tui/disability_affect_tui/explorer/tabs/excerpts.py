@@ -36,7 +36,8 @@ class ExcerptsTab(ExplorerTab):
         super().__init__(id="excerpts")
         self.excerpts: list[Excerpt] = []
         self._ticked: set[tuple[str, int, int, str]] = set()
-        self.overview, self.detail = Static(), Static()
+        self.overview = Static()
+        self.detail = Static()
         self.table = Table("", "Post", "Kind", "Codes", "Quote", ends_with_an_opening=True)
 
     def compose(self) -> ComposeResult:
@@ -57,7 +58,8 @@ class ExcerptsTab(ExplorerTab):
         return [item for item in self.excerpts if _place(item) in self._ticked]
 
     async def load(self) -> None:
-        study, view = self.study, self.view
+        study = self.study
+        view = self.view
         everything, left_out = await to_thread(study.coding.chosen_excerpts, Scope())
         known = [code.name for code in await to_thread(study.coding.read_codes)]
         codes = [view.code] if view.code in known else []
@@ -123,7 +125,8 @@ class ExcerptsTab(ExplorerTab):
         self.app.push_screen(screens.codebook.Codebook())
 
     def action_code_table(self) -> None:
-        study, scope = self.study, self.view.scope
+        study = self.study
+        scope = self.view.scope
         self.app.push_screen(
             screens.result_page.ResultPage("Codes", lambda _: [study.coding.code_table(scope)])
         )

@@ -40,7 +40,8 @@ class PostActions(ExplorerTab):
         from disability_affect.operations.curation import correct  # the first screen needs no operation
         from disability_affect.present.curation import labels_in_words
 
-        study, post = self.study, self.open_post()
+        study = self.study
+        post = self.open_post()
         if post is None:
             return
         shown = {"Disability": ", ".join(post.disability), "Activity": ", ".join(post.activities)}
@@ -90,7 +91,8 @@ class PostActions(ExplorerTab):
             await self.explorer.copy_quote(Excerpt(0, post, start, end, (), ""))
 
     async def action_mask(self) -> None:
-        post, text = self.pane.post, self.pane.text
+        post = self.pane.post
+        text = self.pane.text
         if post is None or text.passage is None:
             select = key("v", "compare")
             self.explorer.say(f"Select the passage first: press {select}, or drag with the mouse.")
@@ -112,7 +114,8 @@ class PostActions(ExplorerTab):
     def action_why(self) -> None:
         if post := self.open_post():
             heading = f"Why {post.id} got its scores · {post.corpus.source}"
-            run, given = self.study.results.run, {"post": post.id}
+            run = self.study.results.run
+            given = {"post": post.id}
             page = screens.result_page.ResultPage(heading, lambda job: run("why", Scope(), job, given).tables)
             self.app.push_screen(page)
 
@@ -121,7 +124,8 @@ class PostActions(ExplorerTab):
             self.pane.text.select_first_visible_sentence()
 
     async def action_mark(self) -> None:
-        post, text = self.open_post(), self.pane.text
+        post = self.open_post()
+        text = self.pane.text
         if post is None:
             return
         with self.explorer.failures_shown():

@@ -46,8 +46,10 @@ class SummaryTab(ExplorerTab):
 
     def __init__(self) -> None:
         super().__init__(id="summary")
-        self.notice, self.footnote = Static(classes="notice"), Static(classes="footnote")
-        self.finding, self.figures = Static(classes="finding"), Static(classes="figures")
+        self.notice = Static(classes="notice")
+        self.footnote = Static(classes="footnote")
+        self.finding = Static(classes="finding")
+        self.figures = Static(classes="figures")
         self.chart = SummaryChart()
         self._finding_is_of: Sequence[CorpusSummary] = ()
 
@@ -60,7 +62,8 @@ class SummaryTab(ExplorerTab):
         self.screen.set_focus(self.chart, scroll_visible=False)
 
     async def load(self) -> None:
-        study, view = self.study, self.view
+        study = self.study
+        view = self.view
         comparison = await query(study, view.comparison, study)
         selections = comparison.selections
         if not await self.search_to_the_end(selections, self._wait_for_the_search):

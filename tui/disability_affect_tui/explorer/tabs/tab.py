@@ -10,7 +10,8 @@ from disability_affect.domain.records import Excerpt
 from disability_affect_tui.explorer.background import query
 from disability_affect_tui.explorer.parts import Part
 
-_FIRST_RESULTS_SECONDS, _MORE_RESULTS_SECONDS = 0.05, 0.4
+_FIRST_RESULTS_SECONDS = 0.05
+_MORE_RESULTS_SECONDS = 0.4
 
 
 class ExplorerTab(Part):

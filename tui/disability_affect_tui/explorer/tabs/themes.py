@@ -34,7 +34,9 @@ from disability_affect_tui.shared.view import Place
 
 _HEADINGS = {"left out": "Left out", "added": "Added", "no clear gap": "No gap that is clear across prompts"}
 _SENTENCES_SHOWN = 2  # of each side
-_WIDEST_NAME, _NARROWEST, _RATES_WIDTH = 34, 10, 14
+_WIDEST_NAME = 34
+_NARROWEST = 10
+_RATES_WIDTH = 14
 
 
 class ThemesTab(ExplorerTab):
@@ -54,8 +56,10 @@ class ThemesTab(ExplorerTab):
         self.sides: list[Selection] = []
         self.rows: list[Record] = []
         self._themes: dict[str, Theme] = {}
-        self.heading, self.chart = Static(), OptionList(compact=True)
-        self.detail, self.note = Static(), Static()
+        self.heading = Static()
+        self.chart = OptionList(compact=True)
+        self.detail = Static()
+        self.note = Static()
 
     def compose(self) -> ComposeResult:
         yield from (
@@ -89,7 +93,8 @@ class ThemesTab(ExplorerTab):
             study, lambda: study.themes.theme_table(sides[:1], sides[1:], job), job
         )
         self._themes = {theme.name: theme for theme in await to_thread(study.themes.read_themes)}
-        self.sides, self.rows = sides, table.rows
+        self.sides = sides
+        self.rows = table.rows
         self._draw()
         estimates = [
             estimate_note(side.corpus.name, await to_thread(study.reading.estimated_in, side))
@@ -114,11 +119,10 @@ class ThemesTab(ExplorerTab):
         if not self.rows:
             self.chart.clear_options()
             return
-        chosen, colours = self.chart.highlighted_option, colours_of(self.app)
-        room, longest = (
-            self.size.width - _RATES_WIDTH - 4,
-            max(len(name_with_standing(row)) for row in self.rows),
-        )
+        chosen = self.chart.highlighted_option
+        colours = colours_of(self.app)
+        room = self.size.width - _RATES_WIDTH - 4
+        longest = max(len(name_with_standing(row)) for row in self.rows)
         names = min(_WIDEST_NAME, longest + 2, max(_NARROWEST, room - 2 * _NARROWEST))
         half = max(_NARROWEST, (room - names) // 2)
         sizes = (max(row[side] for row in self.rows) for side in ("first_n", "second_n"))
@@ -136,7 +140,8 @@ class ThemesTab(ExplorerTab):
             )
             for row in rows:
                 first, *rest = (f" {line}" for line in folded_to(name_with_standing(row), names - 2))
-                name, more = plain(first).truncate(names - 1, pad=True), (plain(f"\n{line}") for line in rest)
+                name = plain(first).truncate(names - 1, pad=True)
+                more = (plain(f"\n{line}") for line in rest)
                 bars = (
                     _bar(row["first_share"], half, colours.real),
                     _bar(row["second_share"], half, colours.generated),
@@ -239,7 +244,8 @@ class ThemesTab(ExplorerTab):
             self.explorer.ask(choice, lambda into: self.call_later(merge, theme, into))
 
     async def action_discover(self) -> None:
-        study, view = self.study, self.view.with_filter(theme=())
+        study = self.study
+        view = self.view.with_filter(theme=())
 
         def discover(job: Job) -> str:
             study.results.run("themes", view.result_scope(study), job, {"again": True, "yes": True})
@@ -247,7 +253,8 @@ class ThemesTab(ExplorerTab):
             return f"Found {count_of(found, 'theme')}. They are saved in the study."
 
         with self.explorer.failures_shown():
-            with_vectors, warning = screens.theme_forms.with_vectors, ""
+            with_vectors = screens.theme_forms.with_vectors
+            warning = ""
             if any(theme.made_from == "discovery" for theme in self._themes.values()):
                 if await to_thread(study.themes.lacking_vectors, [side.corpus for side in self.sides]):
                     await with_vectors(self.explorer, "Measure the discovered themes")

@@ -45,7 +45,9 @@ class WordsTab(ExplorerTab):
         self.sides: list[Selection] = []
         self.found: list[Keyword] = []
         self._note = self._why_none = ""
-        self.note, self.heading, self.chart = Static(), Static(), OptionList(compact=True)
+        self.note = Static()
+        self.heading = Static()
+        self.chart = OptionList(compact=True)
 
     def compose(self) -> ComposeResult:
         yield from (VerticalScroll(self.note, classes="notes"), self.heading, self.chart)
@@ -57,11 +59,13 @@ class WordsTab(ExplorerTab):
         try:
             await self._count_words()
         except TextAbsent as absent:
-            self.found, self._why_none = [], for_the_explorer(str(absent))
+            self.found = []
+            self._why_none = for_the_explorer(str(absent))
             self._draw()
 
     async def _count_words(self) -> None:
-        study, view = self.study, self.view
+        study = self.study
+        view = self.view
         sides = await query(study, view.pane_selections, study)
         wait = partial(self._show, sides, [], "The words follow the search.")
         if not await self.search_to_the_end(sides, wait):
@@ -78,8 +82,10 @@ class WordsTab(ExplorerTab):
     def _show(self, sides: list[Selection], found: list[Keyword], note: str) -> None:
         # Strongest first, whichever side it is on, so that both sides show without scrolling.
         by_side = [[item for item in found if item.z > 0], [item for item in found if item.z < 0][::-1]]
-        self.sides, self.found = sides, [item for pair in zip_longest(*by_side) for item in pair if item]
-        self._note, self._why_none = note, ""
+        self.sides = sides
+        self.found = [item for pair in zip_longest(*by_side) for item in pair if item]
+        self._note = note
+        self._why_none = ""
         self._draw()
 
     def on_resize(self) -> None:
@@ -138,10 +144,8 @@ class WordsTab(ExplorerTab):
 
     def _row(self, item: Keyword, half: int, strength: float) -> Content:
         """The term stands at the axis, on its own side, and its bar leads away from it."""
-        colours, room = (
-            colours_of(self.app),
-            min(max(half // 2, min(half - 4, 12)), max(len(other.term) for other in self.found)),
-        )
+        colours = colours_of(self.app)
+        room = min(max(half // 2, min(half - 4, 12)), max(len(other.term) for other in self.found))
         term, *rest = map(plain, folded_to(item.term, room))
         bar = "▇" * max(1, round(strength * (half - room - 2)))
         gap = " " * (room + 1 - term.cell_length)

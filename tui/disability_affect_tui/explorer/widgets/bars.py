@@ -39,7 +39,8 @@ class TabBar(Bar):
         self._is_first_start = is_first_start
 
     def render(self) -> Content:
-        explorer, names = self.explorer, Content()
+        explorer = self.explorer
+        names = Content()
         gap = " " if self.size.width >= _ROOMY else ""
         for number, name in enumerate(TABS, start=1):
             style = "bold reverse" if name == explorer.tab.id else ""
@@ -54,7 +55,8 @@ class TabBar(Bar):
         """From the fullest wording to the shortest."""
         queue = self.explorer.queue
         if active := queue.active:
-            progress, more = active[0].job.progress, f" (+{len(active) - 1})" if len(active) > 1 else ""
+            progress = active[0].job.progress
+            more = f" (+{len(active) - 1})" if len(active) > 1 else ""
             shorter = " · ".join(filter(None, [progress.amount(), progress.time_left()]))
             share = f"{progress.done / progress.total:.0%}" if progress.total else "…"
             return [*(f"{text}{more}" for text in (progress, shorter, progress.amount()) if text), share]
@@ -81,8 +83,8 @@ class FilterBar(Bar):
             order = "highest" if view.sort.descending else "lowest"
             parts.append(Content.assemble("Sort: ", (f"{title}, {order} first", "bold")))
         if unfinished := self.explorer.tab.unfinished:
-            cure = f"Stopped: {key('esc')} carries on." if view.paused else f"Press {key('esc')} to stop."
-            parts.append(plain(f"{unfinished}. {cure}", "bold $text-warning"))
+            way_on = f"Stopped: {key('esc')} carries on." if view.paused else f"Press {key('esc')} to stop."
+            parts.append(plain(f"{unfinished}. {way_on}", "bold $text-warning"))
         elif self.explorer.is_slow_to_load:
             parts.append(plain("Updating…", "bold $text-warning"))
         return _clickable(Content("  ").join(parts), "app.filter")
@@ -90,7 +92,8 @@ class FilterBar(Bar):
 
 class Legend(Bar):
     def render(self) -> Content:
-        colours, lit = colours_of(self.app).emotions, self.view.emotions
+        colours = colours_of(self.app).emotions
+        lit = self.view.emotions
         gap = "  " if self.size.width >= 86 else " "
         return Content(gap).join(
             _clickable(

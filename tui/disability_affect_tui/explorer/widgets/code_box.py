@@ -30,14 +30,17 @@ class CodeBox(Input):
         super().__init__(value, placeholder, compact=True, select_on_focus=False)
         self.known: Sequence[str] = ()
         self.suggester = _LastCode(self)
-        self._typed, self._filled, self._index = "", "", -1
+        self._typed = ""
+        self._filled = ""
+        self._index = -1
 
     def offers(self, value: str) -> list[str]:
         *earlier, typed = (part.strip().lower() for part in value.split(";"))
         return [name for name in self.known if typed in name.lower() and name.lower() not in earlier]
 
     def what_enter_does(self) -> str:
-        typed, offers = " ".join(self.value.rpartition(";")[2].split()), self.offers(self.value)
+        typed = " ".join(self.value.rpartition(";")[2].split())
+        offers = self.offers(self.value)
         if not typed:
             return f"Recent codes: {', '.join(offers[:5])}" if offers else ""
         if same := [name for name in self.known if name.lower() == typed.lower()]:
@@ -49,7 +52,8 @@ class CodeBox(Input):
         if self.value != self._filled or self._index < 0:
             # After a whole code, the pick is a further code and not a replacement.
             whole = self.value.rpartition(";")[2].strip() in self.known
-            self._typed, self._index = f"{self.value};" if whole else self.value, -1 if step > 0 else 0
+            self._typed = f"{self.value};" if whole else self.value
+            self._index = -1 if step > 0 else 0
         if offers := self.offers(self._typed):
             self._index = (self._index + step) % len(offers)
             earlier, separator, _ = self._typed.rpartition(";")

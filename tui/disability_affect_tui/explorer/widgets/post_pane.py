@@ -46,10 +46,12 @@ class PostPane(Part):
     def __init__(self, when_no_corpus: str, first_place: Place) -> None:
         super().__init__()
         self.page: Page | None = None
-        self.position, self._titles = 0, ("", "")
+        self.position = 0
+        self._titles = ("", "")
         self.heading_for: Place | None = first_place  # a place that is not loaded yet
         self.text = SelectableText()
-        self.notice, self.scores = Static(classes="notice"), Static(classes="scores")
+        self.notice = Static(classes="notice")
+        self.scores = Static(classes="scores")
         self._when_no_corpus = when_no_corpus
         self._marks: Spans = {}
         self.thin: ThinSide | None = None
@@ -76,7 +78,8 @@ class PostPane(Part):
     @property
     def nears_the_edge(self) -> bool:
         """Whether the loaded posts are about to run out."""
-        page, near = self.page, (self.position - _LOOK_AHEAD, self.position + _LOOK_AHEAD)
+        page = self.page
+        near = (self.position - _LOOK_AHEAD, self.position + _LOOK_AHEAD)
         return page is not None and any(0 <= place < page.total and place not in page.posts for place in near)
 
     def place_in(self, selection: Selection, sort: Sort) -> Place:
@@ -97,16 +100,19 @@ class PostPane(Part):
         if self.page.total and position not in self.page.posts:
             self.heading_for = Place(position)
             return False
-        self.position, self.heading_for = position, None
+        self.position = position
+        self.heading_for = None
         self.draw()
         return True
 
     def show_page(self, page: Page | None, marks: Spans, masks: Spans) -> None:
         self._masks = masks
         passage = self.heading_for and self.heading_for.passage
-        self.page, self._marks = page, marks
+        self.page = page
+        self._marks = marks
         # A search that is still under way may yet reach the wanted post.
-        wanted, found = self.heading_for and self.heading_for.post_key, page and page.posts.get(page.position)
+        wanted = self.heading_for and self.heading_for.post_key
+        found = page and page.posts.get(page.position)
         if not (page and page.selection.unfinished and wanted and (not found or found.key != wanted)):
             self.heading_for = None
         self.position = page.position if page else 0
@@ -116,7 +122,9 @@ class PostPane(Part):
             self.text.reveal(passage[0])
 
     def draw(self) -> None:
-        page, post, view = self.page, self.post, self.view
+        page = self.page
+        post = self.post
+        view = self.view
         self.scores.display = post is not None
         notices = [self._when_no_corpus] if page is None else self._notices(page)
         hidden = self.is_hidden
@@ -169,7 +177,8 @@ class PostPane(Part):
             *flags_of(post),
         ]
         start = [f"id {post.source_id}", *(fact for fact in facts if isinstance(fact, str))]
-        labels, room = _labels(post), self.outer_size.width - _CORNERS
+        labels = _labels(post)
+        room = self.outer_size.width - _CORNERS
         # A label that was cut short could pass for another, or lose the note that it is an estimate.
         more = f"{key('i', 'compare')} shows labels"
         shorter = ([*start, *labels[:kept], more] for kept in reversed(range(len(labels))))
@@ -223,7 +232,8 @@ def _scores(post: Post, selection: Selection) -> Content:
     """The measures that speak for themselves share the first line, and each other one has a line."""
     if not post.scores:
         return plain(why_never_scored(post) or f"Not scored yet. Press {key('5')}, then {key('s', 'data')}.")
-    first, lines = [], []
+    first = []
+    lines = []
     for measure, scorer in selection.scorers:
         words = score_in_words(post.scores[scorer]) if scorer in post.scores else ""
         if measure.has_rival_scorers:

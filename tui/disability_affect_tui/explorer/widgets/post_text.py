@@ -42,7 +42,9 @@ class PostText(ScrollView, can_focus=True):
         self.shown = Shown()
         self.passage: Span | None = None
         self.lines: list[Line] = []
-        self._base, self._wrapped_to, self._revealed = Style(), 0, 0
+        self._base = Style()
+        self._wrapped_to = 0
+        self._revealed = 0
         self._style_at: dict[int, Style] = {}
 
     def on_mount(self) -> None:
@@ -82,7 +84,9 @@ class PostText(ScrollView, can_focus=True):
 
     def reveal(self, offset: int) -> None:
         self._revealed = offset
-        row, top, height = row_of(self.lines, offset), self.scroll_offset.y, max(1, self.size.height)
+        row = row_of(self.lines, offset)
+        top = self.scroll_offset.y
+        height = max(1, self.size.height)
         if not top <= row < top + height:
             self._scroll_to_row(row if row < top else row - height + 1)
 
@@ -105,7 +109,8 @@ class PostText(ScrollView, can_focus=True):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        row, base = y + self.scroll_offset.y, self._base
+        row = y + self.scroll_offset.y
+        base = self._base
         if row >= len(self.lines):
             return Strip.blank(self.size.width, base)
         line = self.lines[row]
@@ -135,7 +140,8 @@ class PostText(ScrollView, can_focus=True):
         self.refresh()
 
     def _paint(self) -> None:
-        shown, colours = self.shown, colours_of(self.app)
+        shown = self.shown
+        colours = colours_of(self.app)
         layers = [(span, Style(bgcolor=colours.marked_background, underline=True)) for span in shown.marks]
         layers += [(span, Style(strike=True)) for span in shown.masks]
         hues = {name: Color.parse(hue).rich_color for name, hue in colours.emotions.items()}

@@ -78,7 +78,8 @@ class SelectableText(PostText):
             self.capture_mouse()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        glyph, anchor = self.glyph_under(event), self._dragging_from
+        glyph = self.glyph_under(event)
+        anchor = self._dragging_from
         if glyph and anchor and (glyph != anchor or self.passage):
             start, end = min(anchor.start, glyph.start), max(anchor.end, glyph.end)
             dragged = self.shown.text[start:end]

@@ -16,8 +16,11 @@ from disability_affect_tui.explorer.actions import fixed_keys
 from disability_affect_tui.explorer.parts import MUTED, Part, bar_of, folded_to, plain
 from disability_affect_tui.explorer.themes import colours_of
 
-_LABEL_WIDTH, _NARROWEST, _WIDEST = 13, 15, 44
-_TALL, _VERY_TALL = 34, 50  # rows, for a gap between the charts, and between the bars
+_LABEL_WIDTH = 13
+_NARROWEST = 15
+_WIDEST = 44
+_TALL = 34  # rows, for a gap between the charts
+_VERY_TALL = 50  # for one between the bars too
 Row = tuple[Measure, str, str]  # with its scorer and its label
 
 _CURSOR = "▶"

@@ -11,7 +11,9 @@ from disability_affect_tui.explorer.actions import fixed_keys
 from disability_affect_tui.explorer.parts import cell, folded_to
 
 Item = TypeVar("Item")
-_CELL_PADDING, _SHORTEST_LAST, _SHORTEST = 2, 24, 12
+_CELL_PADDING = 2
+_SHORTEST_LAST = 24
+_SHORTEST = 12
 
 
 def fill(table: DataTable[Text], rows: Sequence[Sequence[Text]]) -> None:
@@ -46,7 +48,8 @@ class Table(DataTable[Text]):
     def __init__(self, *headings: str, ends_with_an_opening: bool = False) -> None:
         """The opening of a long text keeps to one line."""
         super().__init__(cursor_type="row")
-        self._headings, self._ends_with_an_opening = headings, ends_with_an_opening
+        self._headings = headings
+        self._ends_with_an_opening = ends_with_an_opening
         self.shown: Sequence[Sequence[str]] = ()
         self._room = 0
 
@@ -58,8 +61,10 @@ class Table(DataTable[Text]):
         rows = list(rows)
         if (rows, self.size.width) == (self.shown, self._room) and self.columns:
             return
-        self.shown, self._room = rows, self.size.width
-        cursor, scroll = self.cursor_row, self.scroll_y
+        self.shown = rows
+        self._room = self.size.width
+        cursor = self.cursor_row
+        scroll = self.scroll_y
         self.clear(columns=True)
         header, *body = cells = [[cell(value) for value in row] for row in (self._headings, *rows)]
         widths = _fitted(_widths(cells), self._room, self._headings[-1]) if self._room else _widths(cells)
@@ -74,7 +79,8 @@ class Table(DataTable[Text]):
         for text, width in zip(row, widths, strict=False):
             if text.cell_len > width:
                 lines = folded_to(text.plain, width)
-                text.plain, height = "\n".join(lines), max(height, len(lines))
+                text.plain = "\n".join(lines)
+                height = max(height, len(lines))
         self.add_row(*row, height=height)
 
     def chosen(self, items: Sequence[Item]) -> Item | None:

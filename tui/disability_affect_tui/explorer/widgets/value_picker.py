@@ -65,7 +65,8 @@ class ValuePicker(Picker):
         return Content("\n").join(lines)
 
     def _choice(self, index: int) -> Content:
-        value, at_cursor = self._values[index] or "", index == self._index
+        value = self._values[index] or ""
+        at_cursor = index == self._index
         name = f"✓{value}" if value in self._ticked else self._labels[index]
         style = "bold $text-accent" if value in self.chosen or (at_cursor and not self.chosen) else ""
         counts = "/".join("–" if count is None else f"{count:,}" for count in self._counts.get(value, ()))
