@@ -81,10 +81,6 @@ class _Subcommand(TyperCommand):
 
 
 class _HelpByJob(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        refuse_repeats(self, ctx, args)
-        return super().parse_args(ctx, args)
-
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """Typer groups commands only in drawn boxes, which a screen reader would read out."""
         rows: dict[str, list[tuple[str, str]]] = defaultdict(list)

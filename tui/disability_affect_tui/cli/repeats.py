@@ -1,4 +1,7 @@
-"""An option that takes one value is refused if it is given two. Typer would silently keep the last."""
+"""A command's option that takes one value is refused if it is given two. Typer would silently keep the last.
+
+--db is not among them: an alias may name the usual study, and a later --db another.
+"""
 
 from itertools import pairwise
 from typing import Any
