@@ -185,8 +185,8 @@ async def test_forms_keep_bad_input_and_say_what_is_wrong(db):
         await ui.press("o")
         await ui.type(db.parent)
         await ui.press("enter")
-        await ui.finish_jobs()
-        assert "does not hold the authors' repository" in ui.said
+        await ui.until(lambda: "authors' repository" in str(ui.app.screen.status.render()))
+        assert ui.app.screen.boxes["source"].value == str(db.parent)
 
 
 @pytest.mark.slow

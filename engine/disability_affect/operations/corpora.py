@@ -52,7 +52,9 @@ def set_reference(
 @operation("Manage the study")
 def set_control(
     corpus: CorpusName,
-    of: Annotated[str | None, About("For real posts, the default is the reference.", "CORPUS")] = None,
+    of: Annotated[
+        str | None, About("For real posts, the default is the reference.", "CORPUS", label="Control of")
+    ] = None,
     *,
     clear: Annotated[bool, About("Make it an ordinary corpus again.")] = False,
 ) -> Task[None]:
@@ -71,7 +73,9 @@ def set_control(
 @operation("Manage the study")
 def set_variant(
     corpus: CorpusName,
-    of: Annotated[str | None, About("Its base. Without it, the link is taken away.", "CORPUS")] = None,
+    of: Annotated[
+        str | None, About("Without it, the link is taken away.", "CORPUS", label="Its base")
+    ] = None,
 ) -> Task[None]:
     """Link an imported corpus to its base, so that the report shows how much of the gap it closes."""
 

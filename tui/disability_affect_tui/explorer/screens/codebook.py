@@ -44,7 +44,15 @@ class Codebook(Dialog[None]):
 
     def action_merge(self) -> None:
         if code := self.table.chosen(self.codes):
-            OperationForm("code", f"Merge {code.name}", {"merge_into": ""}, {"name": code.name}).open()
+            heading = f"Merge {code.name}"
+            OperationForm(
+                "code",
+                heading,
+                {"merge_into": ""},
+                {"name": code.name},
+                "Undo takes it back.",
+                required="merge_into",
+            ).open()
 
     async def action_remove(self) -> None:
         with self.failures_shown():
@@ -63,7 +71,7 @@ class Codebook(Dialog[None]):
 
     def action_import(self) -> None:
         note = "A .qdc or .qdpx file, or a table with the columns code, parent and description."
-        OperationForm("import-codes", note=note).open()
+        OperationForm("import-codes", note=note, required="file").open()
 
     def action_export(self) -> None:
         OperationForm("export-codes", fields={"file": "codebook.qdc"}).open()

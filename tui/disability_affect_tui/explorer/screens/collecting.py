@@ -28,7 +28,11 @@ def load_paper(explorer: ExplorerBase) -> None:
 def paper_form() -> OperationForm:
     note = f"A copy of the authors' repository, github.com/{manifest().repository}"
     return OperationForm(
-        "import-paper", "Load the published study from this machine", {"source": ""}, note=note
+        "import-paper",
+        "Load the published study from this machine",
+        {"source": ""},
+        note=note,
+        required="source",
     )
 
 
@@ -40,7 +44,10 @@ def subreddits_form() -> OperationForm:
         "since": "",
         "until": "",
     }
-    return OperationForm("collect", "Collect any subreddit", fields | {"limit": "500"})
+    note = "They come from the Arctic Shift archive. You will see what is asked of it first."
+    return OperationForm(
+        "collect", "Collect any subreddit", fields | {"limit": "500"}, note=note, required="subreddit"
+    )
 
 
 class CollectSets(Dialog[None]):

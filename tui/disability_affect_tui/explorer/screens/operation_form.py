@@ -6,6 +6,7 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.widgets import Input
 
+from disability_affect.domain.errors import OptionError
 from disability_affect.domain.text import one_line
 from disability_affect.operations.declaration import Task
 from disability_affect.operations.options import Option
@@ -29,13 +30,15 @@ class OperationForm(JobForm):
         given: Mapping[str, object] | None = None,
         note: str = "",
         in_panes: View | None = None,
+        required: str = "",
     ) -> None:
-        """With `in_panes`, it acts on the two corpora of that view, and not on all that the filter leaves."""
+        """With `in_panes`, it acts on the two corpora of that view. `required` is a field that this form is about."""
         super().__init__(heading or name.replace("-", " ").capitalize())
         self.operation = operations()[name]
         self._given = dict(given or {})
         self._note = note or self.operation.help
         self._in_panes = in_panes
+        self._required = required
         options = self.operation.options
         if fields is None:
             fields = {name: "" for name in options if name != "yes" and name not in self._given}
@@ -60,6 +63,8 @@ class OperationForm(JobForm):
         for name, box in self.boxes.items():
             if typed := (box.value or "").strip():
                 values[name] = typed_value(self.operation.options[name], typed)
+        if self._required and self._required not in values:
+            raise OptionError("{} is missing.", self._required)
         study = self.study
         view = self._in_panes or self.view
         return lambda: self.operation.task(values, view.result_scope(study, panes_only=bool(self._in_panes)))

@@ -89,7 +89,9 @@ class TeamMenu:
 
         def open_form(rename: bool) -> None:
             note = "Your excerpts and memos get this name from now on."
-            OperationForm("coder", "Who is coding?", {"name": ""}, {"rename": rename}, note).open()
+            OperationForm(
+                "coder", "Who is coding?", {"name": ""}, {"rename": rename}, note, required="name"
+            ).open()
 
         if team.coder in team.work:
             whose = {
