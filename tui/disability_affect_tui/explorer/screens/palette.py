@@ -60,7 +60,7 @@ class Palette(Dialog[Action]):
         self._found += [
             Action("app", "", f"app.operate('{name}')", f"{name}: {operation.help}")
             for name, operation in operations().items()
-            if words and all(word in f"{name} {operation.help}".lower() for word in words)
+            if words and all(word in f"{name}: {operation.help}".lower() for word in words)
         ]
         self.table.show(
             (key_names(item)[0] if item.keys else "", SCOPES[item.scope], item.help) for item in self._found
