@@ -228,7 +228,7 @@ def test_a_name_in_the_id_column_is_replaced_and_its_work_still_arrives(cli, db)
 )
 def test_which_ids_are_replaced(source_id, is_replaced):
     post = Post(source_id=source_id, text="A day.", key=1, corpus=Corpus("c", "real", "real"), scores={})
-    assert gives_something_away(post, []) == is_replaced
+    assert gives_something_away(post, list) == is_replaced
 
 
 @given(st.text(min_size=2, max_size=40), st.data())

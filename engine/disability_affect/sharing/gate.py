@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, count
 from typing import Any, TypeVar, cast
 
@@ -103,7 +103,7 @@ class Gate:
         return self._in_a_prompt(text) if any(prompt in self.prompts for prompt in prompts) else text
 
     def source_id(self, post: Post) -> str:
-        masks = spans_to_mask(post, mask_choices(self._store, post.key))
+        masks = partial(spans_to_mask, post, mask_choices(self._store, post.key))
         return STAND_IN_ID.format(post.key) if gives_something_away(post, masks) else post.source_id
 
     def post_id(self, post: Post) -> str:

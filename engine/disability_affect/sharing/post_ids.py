@@ -1,14 +1,14 @@
 """Ids that would give away a person, or what a mask hides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from disability_affect.domain.masking import name_words
 from disability_affect.domain.names import is_ordinary
 from disability_affect.domain.personal_columns import is_personal
 from disability_affect.domain.records import Post
-from disability_affect.domain.text import Span
+from disability_affect.domain.text import Span, folded
 from disability_affect.sharing.quotes import words_in
 
 # As import makes one from a text, or as MD5, SHA-1 or SHA-256 do.
@@ -16,14 +16,18 @@ _A_HASH = re.compile(r"(?<![0-9a-z])(?:[0-9a-f]{12}|[0-9a-f]{32,64})(?![0-9a-z])
 _WORDS_OF_A_TITLE = 3
 
 
-def gives_something_away(post: Post, masks: Sequence[Span]) -> bool:
+def gives_something_away(post: Post, masks: Callable[[], Sequence[Span]]) -> bool:
+    """Finding a post's `masks` is slow, and most ids can be judged without them."""
     name = post.source_id
-    if masks and _A_HASH.search(name):
+    if _A_HASH.search(name) and masks():
         return True
-    if post.corpus.kind != "real":
+    if post.corpus.kind != "real" or name.isdigit():
         return False
-    masked = {word.lower() for word in name_words(post.text, masks) if not word.isdigit()}
-    return _is_a_persons_name(name) or _quotes_the_post(post) or bool(masked.intersection(words_in(name)))
+    if _is_a_persons_name(name) or _quotes_the_post(post):
+        return True
+    text = folded(post.text)
+    in_the_text = {word for word in words_in(name) if not word.isdigit() and word in text}
+    return bool(in_the_text) and any(folded(word) in in_the_text for word in name_words(post.text, masks()))
 
 
 def _is_a_persons_name(name: str) -> bool:
