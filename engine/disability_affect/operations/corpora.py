@@ -107,7 +107,7 @@ def delete(corpus: CorpusName, *, yes: Yes = False) -> Task[bool]:
     def preview(store: Store, _: Job) -> Preview:
         found = named_corpus(store, corpus)
         warning = deletion_warning(found, corpus_changes.what_deleting_loses(store, found))
-        return Preview([warning], "Delete it?", is_cautious=True)
+        return Preview([warning], "Delete it?", is_irreversible=True)
 
     def run(store: Store, _: Job) -> Outcome[bool]:
         found = named_corpus(store, corpus)

@@ -139,7 +139,7 @@ def _asking_a_model(
             return Preview(nothing_to_do="A model has been asked about every post already.")
         lines = [*provider.prepare(job), privacy_notice(provider.model, provider.remote_host, posts)]
         if provider.remote_host:
-            return Preview(lines, "Send them?", is_cautious=True)
+            return Preview(lines, "Send them?", is_irreversible=True)
         return Preview(lines, "Start?")
 
     def run(store: Store, job: Job) -> Outcome[None]:

@@ -38,7 +38,8 @@ SAVED = "Saved. `undo` takes it back."
 class Preview:
     lines: Sequence[str] = ()
     question: str = ""  # with none, the task starts unasked
-    is_cautious: bool = False  # it cannot be taken back, so silence is not a yes
+    downloads: bool = False  # for this and the next, silence is not a yes
+    is_irreversible: bool = False
     nothing_to_do: str = ""  # the reason
     quotes: Sequence[tuple[Post, str]] = ()  # apart from the lines, as a reader may have some folded
     example: str = ""

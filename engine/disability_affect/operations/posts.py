@@ -113,7 +113,7 @@ def collect(
 def _collect_sets(sets: Sequence[OpenSet]) -> Task[list[Record]]:
     def preview(store: Store, _: Job) -> Preview:
         missing = [item for item in uncollected_sets(store) if item in sets]
-        return Preview(sets_in_words(missing), "Download them?", is_cautious=True) if missing else Preview()
+        return Preview(sets_in_words(missing), "Download them?", downloads=True) if missing else Preview()
 
     def run(store: Store, job: Job) -> Outcome[list[Record]]:
         return _collected(open_sets.collect_sets(store, sets, job))
@@ -124,7 +124,7 @@ def _collect_sets(sets: Sequence[OpenSet]) -> Task[list[Record]]:
 def _collect_subreddits(request: ArchiveRequest) -> Task[list[Record]]:
     def preview(store: Store, _: Job) -> Preview:
         archive.archive_destination(store, request)
-        return Preview(request_in_words(request), "Download them?", is_cautious=True)
+        return Preview(request_in_words(request), "Download them?", downloads=True)
 
     def run(store: Store, job: Job) -> Outcome[list[Record]]:
         return _collected(archive.collect_subreddits(store, request, job))
@@ -242,7 +242,7 @@ def score(
         found[:] = find_scorers(store, scorer, job)
         notices = scoring_notices(store, found)
         downloads = any(item.must_download() for item in found)
-        return Preview(notices, "Start?" if notices else "", is_cautious=downloads)
+        return Preview(notices, "Start?" if notices else "", downloads=downloads)
 
     def run(store: Store, job: Job) -> Outcome[dict[str, int]]:
         scored = run_scorers(store, found, job)

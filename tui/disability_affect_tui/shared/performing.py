@@ -99,7 +99,7 @@ def _show_and_ask(preview: Preview, yes: bool) -> bool:
     quotes = [f"{post.id}: {FOLDED if folds.hides(post) else quote}" for post, quote in preview.quotes]
     # In a terminal the end is what stays in sight, so the example goes first.
     text = "\n".join(filter(None, [preview.example, *preview.lines, *quotes]))
-    if preview.is_cautious:
+    if preview.downloads or preview.is_irreversible:
         insist(text, preview.question, yes)
         return True
     if preview.is_output:

@@ -107,7 +107,7 @@ class JobForm(Dialog[str]):
         if parts := [part for part in (*self.warnings(), *preview.lines, preview.example, *quotes) if part]:
             text = for_the_explorer("\n\n".join(parts))
             question = Confirm(
-                task.title or preview.question, text, "Start", preview.is_cautious, preview.details
+                task.title or preview.question, text, "Start", preview.is_irreversible, preview.details
             )
             self.explorer.ask(question, lambda _: self.run_worker(self._start(task), group="load"))
         else:
