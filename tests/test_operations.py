@@ -125,7 +125,7 @@ def test_python_reads_values_as_the_command_does(db):
     Path("in.csv").write_text(f"text,subreddit\n{TEXTS[0]},deaf\n{TEXTS[1]},blind\n{TEXTS[2]},other\n")
     with disability_affect.open(db) as study:
         assert study.import_files("in.csv", corpus="c", subreddit="deaf,blind", no_score=True)[0]["kept"] == 2
-        assert study.score("vader") == {"vader": 2}
+        assert study.score("vader") == {"vader": 2} and study.import_files(corpus="c") == []
         study.add_theme("w", "rain, garden")
         assert study.posts(theme="w")["text"].to_list() == TEXTS[:1]
 

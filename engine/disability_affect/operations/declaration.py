@@ -102,6 +102,11 @@ class Operation(Generic[Options, Value]):
         parameters = self.signature.parameters.values()
         return {item.name: Option.of(item) for item in parameters if item.kind is not item.VAR_KEYWORD}
 
+    @cached_property
+    def _variadic(self) -> str | None:
+        parameters = self.signature.parameters.values()
+        return next((item.name for item in parameters if item.kind is item.VAR_POSITIONAL), None)
+
     @property
     def takes_filter(self) -> bool:
         return len(self.options) < len(self.signature.parameters)
@@ -117,6 +122,8 @@ class Operation(Generic[Options, Value]):
             raise UsageError(
                 f"{self.function.__name__} takes fewer arguments. Give its options by name."
             ) from None
+        if self._variadic and self._variadic not in named:
+            values.setdefault(self._variadic, ())  # as when a pattern matches no file
         for name, value in named.items():
             own_name, own_value = self._by_flag(name, value)
             if own_name in values:
@@ -143,9 +150,9 @@ class Operation(Generic[Options, Value]):
         for name, option in self.options.items():
             value = values.get(name)
             value = None if value is None else option.checked(value)
-            if option.is_required and value in (None, ()):
+            if option.is_required and value is None:
                 raise OptionError("{} is missing.", name)
-            if self.signature.parameters[name].kind is inspect.Parameter.VAR_POSITIONAL:
+            if name == self._variadic:
                 variadic = value or ()
             elif value is not None or (name in values and option.default is UNSET):
                 checked[name] = value

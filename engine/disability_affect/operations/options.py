@@ -131,6 +131,7 @@ class Option:
 
     def _checked_alone(self, value: object) -> object:
         value = value.date() if isinstance(value, datetime) else value
+        value = os.fspath(value) if isinstance(value, os.PathLike) else value
         try:
             if self.kind is date:  # pydantic would take a year for a count of seconds
                 return value if isinstance(value, date) else date.fromisoformat(str(value).strip())
