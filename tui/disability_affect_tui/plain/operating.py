@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from disability_affect.domain.errors import OptionError, UsageError
 from disability_affect.operations.declaration import Operation
 from disability_affect.operations.options import Option
 from disability_affect_tui.plain.dialogue import ask, choose, say
@@ -40,4 +41,7 @@ def _answer(option: Option) -> object:
         return choose(f"answer for {option.label.lower()}", {"yes": True, "no": False})
     if option.choices:
         return choose(option.label.lower(), {choice: choice for choice in option.choices})
-    return option.checked(typed_value(option, ask(option.label)))
+    try:
+        return option.checked(typed_value(option, ask(option.label)))
+    except OptionError as error:
+        raise UsageError(error.worded(lambda _: option.label)) from None
