@@ -154,7 +154,7 @@ def _figures(real: _Posts, other: _Posts, size: int, job: Job) -> Record:
     by_prompt = (
         _measured(real, other, size, True, job) if other.clusters.max() + 1 < len(other.keys) else values
     )
-    (covered, diversity) = values.mean(axis=0).tolist()
+    covered, diversity = values.mean(axis=0).tolist()
     margins = (Z_95 * np.maximum(values.std(0), by_prompt.std(0))).tolist()
     n = len(real.keys)
     least = spread_of([Totals(n, covered * n, covered * n, False)], is_share=True).estimate()

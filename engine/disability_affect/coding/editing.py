@@ -14,7 +14,7 @@ from disability_affect.store.excerpts import read_excerpts
 def find_excerpt(store: Store, post: Post, span: Span | None, coder: str | None = None) -> Excerpt:
     """The coder's excerpt at that place, or else their only one that touches it."""
     name = known_coder(store, coder)
-    (start, end) = span or (0, len(post.text))
+    start, end = span or (0, len(post.text))
     own = [item for item in read_excerpts(store, post.key) if item.coder == name]
     found = [item for item in own if (item.start, item.end) == (start, end)]
     found = found or [item for item in own if item.start < end and item.end > start]

@@ -57,7 +57,7 @@ class ActivityCues:
 def _is_said_in_passing(cue: re.Match[str]) -> bool:
     """Whether it ends a quotation, or is the mark of a question that the post tells of or answers itself."""
     text = cue.string
-    (start, end) = cue.span()
+    start, end = cue.span()
     if text.startswith(_CLOSING_QUOTES, end):
         return True
     if not text.startswith("?", start) or len(text) - end < _ENDING:

@@ -136,7 +136,7 @@ class Rules:
     def _said_outright(self, sayings: Matches) -> Iterator[tuple[int, int, str]]:
         for saying in sayings:
             lowered = saying.string
-            (start, end) = saying.span()
+            start, end = saying.span()
             if not self._self_description.is_guessed(lowered, start) and not self._is_a_figure(saying):
                 for name, cues in self._sayings.items():
                     if cues.pattern.match(lowered, start):

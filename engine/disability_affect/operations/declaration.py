@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
 from disability_affect.domain.comparison import Scope
+from disability_affect.domain.distress import FOLDED, Folds
 from disability_affect.domain.errors import OptionError, StudyError, UsageError
 from disability_affect.domain.records import Post
 from disability_affect.operations.filters import WHOLE_SCOPE, filter_names
@@ -45,6 +46,9 @@ class Preview:
     example: str = ""
     details: tuple[str, str] | None = None  # a title, and what is too long to be shown unasked
     is_output: bool = False  # the outcome does not repeat it
+
+    def quote_lines(self, folds: Folds) -> list[str]:
+        return [f"{post.id}: {FOLDED if folds.hides(post) else quote}" for post, quote in self.quotes]
 
     @property
     def in_full(self) -> str:

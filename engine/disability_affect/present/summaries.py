@@ -63,7 +63,7 @@ def summaries_as_text(summaries: Sequence[CorpusSummary]) -> str:
             for name, estimate in result.estimates.items():
                 figure = measure.figure(name)
                 value = figure_in_words(estimate.value, figure.unit)
-                (low, high) = ends_in_words(estimate, figure.unit)
+                low, high = ends_in_words(estimate, figure.unit)
                 posts = round(estimate.value * result.scored) if figure.labels else None
                 count = "" if posts is None else f"  {count_of(posts, 'post')}"
                 lines.append(f"    {name:<13}{value:>7}  {f'({low} to {high})':<18}{count}".rstrip())

@@ -106,7 +106,7 @@ def post_facts(store: Store, pool: Pool) -> Facts:
     numbers: dict[str | None, int] = {None: NO_PROMPT}
     parts = [np.empty((0, 6), np.int64)]
     for selection in pool:
-        (posts, parameters) = matching(store, selection)
+        posts, parameters = matching(store, selection)
         keys = matching_keys(store, selection, Sort())
         for start in range(0, len(keys), _FACTS_AT_ONCE):
             batch = keys[start : start + _FACTS_AT_ONCE]

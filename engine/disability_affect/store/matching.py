@@ -35,7 +35,7 @@ _READING = {
 def matching(store: Store, selection: Selection) -> tuple[str, list[object]]:
     """A subquery for the posts of a selection, and its parameters."""
     filters = selection.applied
-    (first, last, _) = key_range(store, selection.corpus.key)
+    first, last, _ = key_range(store, selection.corpus.key)
     conditions = [f"corpus_key = {int(selection.corpus.key)}", "NOT excluded"]
     in_range = f"post_key BETWEEN {first} AND {last}"
     parameters: list[object] = []

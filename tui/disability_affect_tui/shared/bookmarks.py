@@ -73,8 +73,8 @@ def _bookmark(study: StudyParts, saved: dict[str, Any]) -> Bookmark:
     view = saved["view"]
     scorer = saved["view"]["depression_scorer"]
     filters = Filter(**view["filter"] | {"search": str(view["filter"]["search"])})
-    (left, right) = view["panes"]
-    (first, second) = saved["places"]
+    left, right = view["panes"]
+    first, second = saved["places"]
     can_sort = view["sort"]["by"] in sort_titles(study.reading.measures_in_use())
     return Bookmark(
         View(

@@ -6,7 +6,7 @@ from typing import Any
 
 from disability_affect.api.parts import StudyParts
 from disability_affect.domain.comparison import Scope
-from disability_affect.domain.distress import FOLDED, Folds
+from disability_affect.domain.distress import Folds
 from disability_affect.domain.errors import OptionError, StudyError, UsageError
 from disability_affect.operations.declaration import Operation, Outcome, Preview, Task, no_preview
 from disability_affect.operations.options import Option
@@ -95,8 +95,7 @@ def _previewed(study: StudyParts, task: Task[Any], yes: bool) -> tuple[Preview, 
 
 def _show_and_ask(preview: Preview, yes: bool) -> bool:
     """Whether the user has said yes in so many words."""
-    folds = Folds(load_settings().fold) if preview.quotes else Folds(False)
-    quotes = [f"{post.id}: {FOLDED if folds.hides(post) else quote}" for post, quote in preview.quotes]
+    quotes = preview.quote_lines(Folds(load_settings().fold)) if preview.quotes else []
     # In a terminal the end is what stays in sight, so the example goes first.
     text = "\n".join(filter(None, [preview.example, *preview.lines, *quotes]))
     if preview.downloads or preview.is_irreversible:

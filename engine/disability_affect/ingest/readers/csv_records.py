@@ -58,7 +58,7 @@ def _recovered(
     taken: Sequence[Line], dialect: dict[str, Any], width: int, at_end: bool, mended: Counter[str]
 ) -> Record | Malformed:
     """Text such as `"No" she said`, typed without CSV's own quoting, is still clear."""
-    (number, line) = taken[0][:2]
+    number, line = taken[0][:2]
     separator = dialect["delimiter"]
     with suppress(csv.Error):
         return number, next(csv.reader([line.rstrip()], strict=True, **dialect))

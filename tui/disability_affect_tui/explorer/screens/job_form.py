@@ -4,7 +4,6 @@ from asyncio import to_thread
 from collections.abc import Callable
 from typing import Any
 
-from disability_affect.domain.distress import FOLDED
 from disability_affect.domain.errors import NeedsDownload, OptionError, StudyError, UsageError
 from disability_affect.operations.declaration import Operation, Outcome, Preview, Task
 from disability_affect.runtime.jobs import Job
@@ -102,8 +101,7 @@ class JobForm(Dialog[str]):
         if preview.nothing_to_do:
             raise UsageError(preview.nothing_to_do)
         self.show_status("")
-        folds = self.explorer.folds
-        quotes = [f"{post.id}: {FOLDED if folds.hides(post) else quote}" for post, quote in preview.quotes]
+        quotes = preview.quote_lines(self.explorer.folds)
         if parts := [part for part in (*self.warnings(), *preview.lines, preview.example, *quotes) if part]:
             text = for_the_explorer("\n\n".join(parts))
             question = Confirm(
