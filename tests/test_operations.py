@@ -202,3 +202,9 @@ def test_colleagues_draw_the_same_hits_of_a_theme(tmp_path):
             study.mark_theme("pain", sample=5, corpus="people")
             drawn.append(sorted(study.excerpts()["quote"]))
     assert drawn[0] == drawn[1] and len(drawn[0]) == 5
+
+
+def test_a_quoted_sentence_is_not_reworded(db, cli):
+    sentence = "My pain is `all` that I can think of."
+    make_study(db, people=[sentence], model=TEXTS)
+    assert f"people/1: {sentence}" in cli("theme", "pain").out

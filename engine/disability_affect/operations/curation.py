@@ -236,6 +236,7 @@ def correct(
         found = find_post(store, post)
         if disability or activity:
             labelling.correct(store, found, as_names(disability) or None, as_names(activity) or None)
-        return said("\n".join(labels_in_words(found, *labelling.labels_and_verdicts(store, found))))
+        lines = labels_in_words(found, *labelling.labels_and_verdicts(store, found))
+        return Outcome("\n".join(lines), None, quotes_posts=True)
 
     return Task(run)

@@ -62,6 +62,7 @@ class Outcome(Generic[Value]):
     notes: Sequence[str] = ()
     failure: str = ""  # of a part of the work; the rest was done
     headline: str = ""  # in place of the message, where that stands alone and has little room
+    quotes_posts: bool = False  # its message is then printed as it is, and never reworded
 
 
 def no_preview(store: Store, job: Job) -> Preview:

@@ -142,7 +142,7 @@ def _show(name: str, scope: Scope) -> Task[None]:
             for hit in theme_reading.typical_hits(store, found, selection, _SENTENCES_SHOWN)
         ]
         described = f"{found.name}: {theme_in_words(found)}"
-        return Outcome("\n".join([described, *sentences]), None, headline=described)
+        return Outcome("\n".join([described, *sentences]), None, headline=described, quotes_posts=True)
 
     return Task(run, "read")
 

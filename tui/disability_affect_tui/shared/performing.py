@@ -8,6 +8,7 @@ from disability_affect.api.parts import StudyParts
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.distress import Folds
 from disability_affect.domain.errors import OptionError, StudyError, UsageError
+from disability_affect.domain.text import printable
 from disability_affect.operations.declaration import Operation, Outcome, Preview, Task, no_preview
 from disability_affect.operations.options import Option
 from disability_affect.runtime.jobs import Job
@@ -63,7 +64,7 @@ def report(outcome: Outcome[Any]) -> None:
     for text in outcome.notes:
         note(text)
     if outcome.message:
-        print(worded(outcome.message))
+        print(printable(outcome.message) if outcome.quotes_posts else worded(outcome.message))
     if outcome.failure:
         raise StudyError(outcome.failure)
 
