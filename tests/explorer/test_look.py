@@ -28,8 +28,6 @@ def test_look(page, colours, size, snap_compare, monkeypatch):
         await ui.app.show_page(page)
         await pilot.pause(0.1)  # a page that is laid out for the first time draws again
         await ui.settle()
-        await ui.until(lambda: "Updating…" not in ui.screen)  # it goes at the next tick
-        await ui.settle()
 
     if colours == "no-colour":
         monkeypatch.setenv("NO_COLOR", "1")

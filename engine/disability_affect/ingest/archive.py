@@ -9,18 +9,15 @@ from random import Random
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
-from disability_affect.domain.collecting import (
-    EVERYDAY_CORPUS,
-    FROM_ARCHIVE,
-    FROM_CONVOKIT,
+from disability_affect.domain.archives import (
     NOT_IN_CONVOKIT,
-    OPEN_CORPUS,
     ArchiveRequest,
     Collected,
     Route,
     archive_url,
     convokit_url,
 )
+from disability_affect.domain.collecting import EVERYDAY_CORPUS, FROM_ARCHIVE, FROM_CONVOKIT, OPEN_CORPUS
 from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.records import CONTROL, Corpus, NewPost
 from disability_affect.ingest.archive_client import ArchiveClient, created

@@ -6,7 +6,7 @@ import time
 import httpx2
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
-from disability_affect.domain.collecting import archive_url
+from disability_affect.domain.archives import archive_url
 from disability_affect.domain.text import duration_in_words
 from disability_affect.ingest.submissions import Submission
 from disability_affect.runtime.downloads import DownloadFailed, network_reason

@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from zipfile import BadZipFile
 
-from disability_affect.domain.collecting import HostedCorpus
+from disability_affect.domain.archives import HostedCorpus
 from disability_affect.domain.errors import StudyError, os_reason
 from disability_affect.domain.text import size_in_words
 from disability_affect.ingest.convokit_zip import submissions_in, titles_in

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import httpx2
 
-from disability_affect.domain.collecting import HostedCorpus, convokit_url, spelling_of
+from disability_affect.domain.archives import HostedCorpus, convokit_url, spelling_of
 from disability_affect.runtime.downloads import DownloadFailed, download, remote_file
 from disability_affect.runtime.jobs import Job
 

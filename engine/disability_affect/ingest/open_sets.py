@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from disability_affect.domain.collecting import EVERYDAY_CORPUS, Collected, OpenSet
+from disability_affect.domain.archives import Collected
+from disability_affect.domain.collecting import EVERYDAY_CORPUS, OpenSet
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import CONTROL, Corpus, NewPost
 from disability_affect.ingest.returning_texts import noting_returned_texts

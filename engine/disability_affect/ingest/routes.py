@@ -4,19 +4,17 @@ from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from disability_affect.curate.rules import label_name, read_rules
-from disability_affect.domain.collecting import (
+from disability_affect.domain.archives import (
     CONVOKIT_ENDS,
     EITHER,
-    FROM_ARCHIVE,
-    FROM_CONVOKIT,
     NOT_IN_CONVOKIT,
     ArchiveRequest,
     Route,
     archive_url,
     convokit_url,
-    open_sets,
     spelling_of,
 )
+from disability_affect.domain.collecting import FROM_ARCHIVE, FROM_CONVOKIT, open_sets
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.text import listed
 from disability_affect.ingest.archive_client import ArchiveClient

@@ -7,7 +7,7 @@ from typing import Any
 from disability_affect.curate.labelling import with_labels
 from disability_affect.curate.own_voices import rule_verdicts
 from disability_affect.curate.rules import study_rules
-from disability_affect.domain.collecting import Collected
+from disability_affect.domain.archives import Collected
 from disability_affect.domain.import_options import ImportOptions
 from disability_affect.domain.records import Corpus, NewPost
 from disability_affect.ingest.layout import Layout

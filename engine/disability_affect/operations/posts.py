@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Annotated, Literal
 
+from disability_affect.domain.archives import ArchiveRequest, Collected, Route
 from disability_affect.domain.collecting import (
     ARCHIVE_CORPUS,
     FROM_ARCHIVE,
     FROM_CONVOKIT,
-    ArchiveRequest,
-    Collected,
     OpenSet,
-    Route,
     named_sets,
     sets_about,
 )

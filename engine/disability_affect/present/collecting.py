@@ -4,20 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from disability_affect.domain.collecting import (
-    ARCHIVE_CAVEATS,
+from disability_affect.domain.archives import (
     EITHER,
-    FROM_CONVOKIT,
     ArchiveRequest,
-    Caveat,
     Collected,
-    OpenSet,
     Route,
     archive_url,
     convokit_url,
-    github_url,
     spelling_of,
 )
+from disability_affect.domain.collecting import ARCHIVE_CAVEATS, FROM_CONVOKIT, OpenSet, github_url
 from disability_affect.domain.records import CONTROL
 from disability_affect.domain.results import Record
 from disability_affect.domain.text import count_of, listed, size_in_words
@@ -161,11 +157,6 @@ def collected_in_short(outcomes: Sequence[Collected]) -> str:
 def failures_in_words(outcomes: Sequence[Collected]) -> str:
     failed = [f"r/{item.subreddit} {item.failure}." for item in outcomes if item.failure]
     return " ".join([*failed, "What came is saved, and collecting again resumes."]) if failed else ""
-
-
-def caveat_in_words(caveat: Caveat, with_citation: bool = True) -> str:
-    source = f" ({caveat.citation})" if with_citation and caveat.citation else ""
-    return f"{', '.join(f'r/{name}' for name in caveat.subreddits)}: {caveat.text}{source}."
 
 
 def _holds(item: OpenSet) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from disability_affect.domain.collecting import Caveat
 from disability_affect.domain.comparison import Comparison, by_scorer, name_of
 from disability_affect.domain.filters import Filter, Selection
 from disability_affect.domain.language import ENGLISH, language_named
@@ -11,7 +12,6 @@ from disability_affect.domain.measures import Measure, sort_keys_by_name
 from disability_affect.domain.records import BUILT_IN_SAMPLE_NOTICE
 from disability_affect.domain.results import Record, ResultTable
 from disability_affect.domain.text import OR, count_of, listed
-from disability_affect.present.collecting import caveat_in_words
 
 AN_ESTIMATE = "An estimate:"
 ONE_LANGUAGE = "Languages are never pooled."
@@ -257,3 +257,8 @@ def roles_in_words(corpus: Record) -> str:
         bases = corpus["control_of"]
         roles.append(f"the control of {listed(bases)}" if bases else "a control")
     return ", ".join([corpus["kind"], *roles])
+
+
+def caveat_in_words(caveat: Caveat, with_citation: bool = True) -> str:
+    source = f" ({caveat.citation})" if with_citation and caveat.citation else ""
+    return f"{', '.join(f'r/{name}' for name in caveat.subreddits)}: {caveat.text}{source}."

@@ -10,10 +10,9 @@ from disability_affect.domain.filters import Selection
 from disability_affect.domain.results import Record
 from disability_affect.domain.text import listed
 from disability_affect.ingest.paper_manifest import manifest
-from disability_affect.present.collecting import caveat_in_words
 from disability_affect.present.curation import funnel_in_words
 from disability_affect.present.mentions import reworded
-from disability_affect.present.notes import filter_parts, reference_note
+from disability_affect.present.notes import caveat_in_words, filter_parts, reference_note
 from disability_affect.score.registry import SCORERS
 from disability_affect.sharing.records import without_folders
 from disability_affect.store.database import Store

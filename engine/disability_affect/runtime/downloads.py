@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from disability_affect.domain.collecting import RemoteFile
+from disability_affect.domain.archives import RemoteFile
 from disability_affect.domain.errors import StudyError
 from disability_affect.runtime.jobs import Job
 from disability_affect.runtime.paths import APP_NAME

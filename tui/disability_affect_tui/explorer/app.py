@@ -57,7 +57,7 @@ def _preload() -> None:
     """What the menu and Findings need, so that neither they nor the start wait for it."""
     from disability_affect.operations.registry import operations
 
-    for module in ("scipy.special", "polars", "disability_affect.results"):
+    for module in ("scipy.optimize", "polars", "disability_affect.results"):
         import_module(module)
     operations()
 
@@ -124,7 +124,15 @@ class Explorer(Navigation):
         """Ignore the position that a text field reports, as the getter works it out."""
 
     def get_default_screen(self) -> Screen[None]:
-        return _MainScreen(id="_default")
+        """It starts with the classes of a roomy terminal, as each change of them styles every widget again."""
+        return _MainScreen(id="_default", classes="-high -wide")
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Before any widget exists, the theme's colours are all that is needed of this."""
+        if self.screen_stack and self.screen.children:
+            super().refresh_css(animate)
+        else:
+            self.stylesheet.set_variables(self.get_css_variables())
 
     def compose(self) -> ComposeResult:
         self.page = self.compare = ComparePage(self._saved_bookmark)
@@ -216,12 +224,9 @@ class Explorer(Navigation):
         if not self.is_running:
             return
         self._warn_if_due()
-        self.tab_bar.refresh()
+        self.tab_bar.redraw()
         waited = time.monotonic() - self._reloaded_at
-        slow = self.page.is_loading and waited > _TICK_SECONDS and not self.queue.active
-        if slow != self.is_slow_to_load:
-            self.is_slow_to_load = slow
-            self.redraw_bars()
+        self.note_loading(self.page.is_loading and waited > _TICK_SECONDS and not self.queue.active)
         self.page.tick()
         self.reload_if_changed()
 

@@ -1,7 +1,7 @@
 """What the tabs, dialogs and widgets need of the explorer. It knows none of them, so no import runs in a circle."""
 
 import os
-from asyncio import to_thread
+from asyncio import Lock, to_thread
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,9 +18,11 @@ from disability_affect.coding.wording import citation
 from disability_affect.domain.distress import Folds
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.records import Excerpt
+from disability_affect.domain.sides import Sides
 from disability_affect.domain.text import printable
 from disability_affect.open_study import OpenStudy
 from disability_affect_tui.explorer.actions import Action
+from disability_affect_tui.explorer.background import query
 from disability_affect_tui.explorer.job_queue import JobQueue, QueuedJob
 from disability_affect_tui.explorer.themes import THEMES
 from disability_affect_tui.explorer.wording import failure_in_words
@@ -65,6 +67,7 @@ class ExplorerBase(App[None]):
             self.register_theme(theme)
         self.queue = JobQueue(lambda job: self.post_message(self.JobEnded(job)), self.say)
         self.is_slow_to_load = False
+        self._finding_sides = Lock()
         self._take(study, bookmark)
 
     def _take(self, study: OpenStudy, bookmark: Bookmark) -> None:
@@ -101,6 +104,16 @@ class ExplorerBase(App[None]):
 
     async def switch_to(self, study: OpenStudy) -> None:
         raise NotImplementedError
+
+    def note_loading(self, is_slow: bool) -> None:
+        if is_slow != self.is_slow_to_load:
+            self.is_slow_to_load = is_slow
+            self.redraw_bars()
+
+    async def sides_of(self, view: View) -> Sides:
+        """One at a time: the page and the bar ask together, and the second finds the answers cached."""
+        async with self._finding_sides:
+            return await query(self.study, view.sides, self.study)
 
     def require_no_job(self) -> None:
         if self.queue.active:

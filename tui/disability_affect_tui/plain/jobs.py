@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from disability_affect.domain.archives import EITHER
 from disability_affect.domain.classifiers import HUB
-from disability_affect.domain.collecting import ARCHIVE_CORPUS, EITHER, open_sets, sets_about
+from disability_affect.domain.collecting import ARCHIVE_CORPUS, open_sets, sets_about
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.language import ENGLISH
 from disability_affect.ingest.routes import communities

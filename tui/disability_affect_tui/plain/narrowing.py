@@ -20,8 +20,8 @@ from disability_affect.domain.results import ALL
 from disability_affect.domain.sides import EVERY_AUTHOR, EVERY_MODEL, Side
 from disability_affect.domain.text import count_of, listed
 from disability_affect.operations.corpora import set_reference
-from disability_affect.present.collecting import caveat_in_words
 from disability_affect.present.notes import (
+    caveat_in_words,
     estimate_note,
     filter_parts,
     not_filtered_note,

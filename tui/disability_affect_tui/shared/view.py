@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from disability_affect.coding.store.coders import done_keys
 from disability_affect.coding.store.excerpts import marked_spans
 from disability_affect.compare.paging import position_of, read_page
 from disability_affect.compare.selecting import filter_choices
@@ -62,6 +63,7 @@ class View:
         for side, place in () if self.filter.search else zip(self.sides(study), places, strict=True):
             if side.pool:
                 read_page(study.store, side.pool, self.sort, place.position, place.post_key, reach=0)
+        done_keys(study.store)
         marked_spans(study.store)
         masked_spans(study.store)
 

@@ -1,7 +1,8 @@
 """Which words of a list of terms would give away something that is masked."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 
 from disability_affect.domain.comparison import Pool
@@ -9,6 +10,7 @@ from disability_affect.domain.filters import Selection
 from disability_affect.domain.masking import name_words, spans_to_mask
 from disability_affect.domain.text import folded, hidden
 from disability_affect.sharing.store.masks import mask_choices, masked_spans
+from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store
 from disability_affect.store.queries.matching import thinned
 from disability_affect.store.queries.values import post_texts
@@ -41,27 +43,29 @@ def withheld_words(store: Store, pool: Pool, words: Iterable[str]) -> set[str]:
 
 
 def _mostly_masked(store: Store, selection: Selection, words: set[str]) -> set[str]:
-    texts = {key: folded(text) for key, text in post_texts(store, selection)} if words else {}
-    patterns = {word: re.compile(rf"(?<!\w){re.escape(word)}(?!\w)") for word in words}
+    texts = _folded_texts(store, selection) if words else {}
+    # The look back comes after the word, because a pattern that starts with a literal is found far sooner.
+    patterns = {word: re.compile(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)") for word in words}
     holders = {
-        word: list(
-            islice(
-                (key for key, text in texts.items() if word in text and pattern.search(text)), _POSTS_A_WORD
-            )
-        )
+        word: list(islice((key for key, text in texts.items() if pattern.search(text)), _POSTS_A_WORD))
         for word, pattern in patterns.items()
     }
-    masked = _masked_texts(store, sorted(set[int]().union(*holders.values())))
-    return {
-        word
-        for word, keys in holders.items()
-        if keys and 2 * sum(bool(patterns[word].search(masked[key])) for key in keys) <= len(keys)
-    }
+    keys = sorted(set[int]().union(*holders.values()))
+    posts = {post.key: post for post in read_posts(store, keys, with_scores=False)}
+
+    @cache
+    def masked(key: int) -> str:
+        return folded(hidden(posts[key].text, spans_to_mask(posts[key], mask_choices(store, key))))
+
+    def is_mostly_shown(word: str) -> bool:
+        """Masking is slow, so it stops as soon as a majority of the posts show the word."""
+        majority = len(holders[word]) // 2 + 1
+        showing = (key for key in holders[word] if patterns[word].search(masked(key)))
+        return len(list(islice(showing, majority))) == majority
+
+    return {word for word in words if holders[word] and not is_mostly_shown(word)}
 
 
-def _masked_texts(store: Store, keys: Sequence[int]) -> dict[int, str]:
-    posts = read_posts(store, keys, with_scores=False)
-    return {
-        post.key: folded(hidden(post.text, spans_to_mask(post, mask_choices(store, post.key))))
-        for post in posts
-    }
+@until_posts_change
+def _folded_texts(store: Store, selection: Selection) -> dict[int, str]:
+    return {key: folded(text) for key, text in post_texts(store, selection)}

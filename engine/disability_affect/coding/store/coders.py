@@ -6,6 +6,7 @@ from disability_affect.coding.records import Team, coder_name
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.records import FIRST_CODER
 from disability_affect.domain.text import count_of
+from disability_affect.store.caching import until_next_write
 from disability_affect.store.database import Store
 from disability_affect.store.sql import key_in, literal
 from disability_affect.store.undo import delete_rows, insert_rows, undoable, update_rows
@@ -80,8 +81,11 @@ def set_done(store: Store, post_keys: Sequence[int], done: bool = True, coder: s
         insert_rows(store, "posts_done", [{"post_key": key, "coder": name} for key in set(post_keys) if done])
 
 
-def done_keys(store: Store, coder: str | None = None) -> set[int]:
-    return set(store.column("SELECT post_key FROM posts_done WHERE coder = ?", [known_coder(store, coder)]))
+@until_next_write
+def done_keys(store: Store, coder: str | None = None) -> frozenset[int]:
+    return frozenset(
+        store.column("SELECT post_key FROM posts_done WHERE coder = ?", [known_coder(store, coder)])
+    )
 
 
 def visible_done_keys(store: Store, coder: str | None = None) -> set[int]:

@@ -4,7 +4,8 @@ from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from disability_affect.domain.collecting import ARCHIVE_CORPUS, EITHER, FROM_ARCHIVE, PAPER_PRESET
+from disability_affect.domain.archives import EITHER, PAPER_PRESET
+from disability_affect.domain.collecting import ARCHIVE_CORPUS, FROM_ARCHIVE
 from disability_affect.ingest.paper import has_paper
 from disability_affect.ingest.paper_manifest import manifest
 from disability_affect.ingest.routes import beyond_the_sets, communities

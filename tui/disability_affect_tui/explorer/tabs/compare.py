@@ -122,7 +122,7 @@ class ComparePage(PostActions):
     async def load(self) -> None:
         study = self.study
         view = self.view
-        sides = await query(study, view.sides, study)
+        sides = await self.explorer.sides_of(view)
         shown = [(pane, side) for pane, side in zip(self.panes, sides, strict=True) if side.pool]
         panes = [pane for pane, _ in shown]
         for pane in set(self.panes).difference(panes):

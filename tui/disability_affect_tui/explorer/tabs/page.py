@@ -77,6 +77,7 @@ class TabPage(Part):
             await self.load()
         if not self.view.paused:
             self.report("")
+        self.explorer.note_loading(is_slow=False)
 
     def report(self, unfinished: str) -> None:
         if unfinished != self.unfinished:

@@ -2,7 +2,6 @@
 
 from asyncio import Lock, to_thread
 
-from disability_affect.coding.marking import mark
 from disability_affect.coding.store.coders import done_keys, set_done
 from disability_affect.coding.store.reading_list import set_read
 from disability_affect.domain.records import Excerpt, Post
@@ -113,6 +112,8 @@ class PostActions(TabPage):
         await self._mark(None)
 
     async def _mark(self, passage: Span | None) -> None:
+        from disability_affect.coding.marking import mark  # the first screen marks nothing
+
         post = self.open_post()
         text = self.pane.text
         if post is None:

@@ -27,8 +27,19 @@ class Bar(Part):
     """
     auto_links = False
 
+    _drawn = Content()
+
     def redraw(self) -> None:
-        self.refresh()
+        """Only on a change, since under a dialog each refresh draws the whole screen again."""
+        if not self.content().is_same(self._drawn):
+            self.refresh()
+
+    def render(self) -> Content:
+        self._drawn = self.content()
+        return self._drawn
+
+    def content(self) -> Content:
+        raise NotImplementedError
 
 
 class TabBar(Bar):
@@ -38,7 +49,7 @@ class TabBar(Bar):
         super().__init__()
         self.is_first_start = is_first_start
 
-    def render(self) -> Content:
+    def content(self) -> Content:
         explorer = self.explorer
         names = Content()
         gap = " " if self.size.width >= _ROOMY else ""
@@ -69,7 +80,7 @@ class TabBar(Bar):
 
 
 class Legend(Bar):
-    def render(self) -> Content:
+    def content(self) -> Content:
         colours = colours_of(self.app).emotions
         lit = self.view.emotions
         gap = "  " if self.size.width >= 86 else " "
@@ -85,7 +96,7 @@ class Legend(Bar):
 class KeyHints(Bar):
     DEFAULT_CSS = "KeyHints { background: $panel; }"
 
-    def render(self) -> Content:
+    def content(self) -> Content:
         page = self.explorer.page
         here = actions_in(*page.scopes[:1] if page.scopes[0] == "selecting" else page.scopes)
         if isinstance(self.screen.focused, PageList):

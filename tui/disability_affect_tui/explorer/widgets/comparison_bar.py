@@ -44,15 +44,18 @@ class ComparisonBar(Bar):
     def redraw(self) -> None:
         """A new layout draws the whole screen again, so it is asked for only if the bar's height may change."""
         room = self.app.size.width - 2
-        overflow = [max(0, line.cell_length - room) for line in self.render().split()]
-        self.refresh(layout=overflow != self._overflow)
+        overflow = [max(0, line.cell_length - room) for line in self.content().split()]
+        if overflow == self._overflow:
+            super().redraw()
+        else:
+            self.refresh(layout=True)
         self._overflow = overflow
 
     async def _load(self) -> None:
         study = self.study
         view = self.view
         with self.explorer.failures_shown():
-            self._sides = sides = await query(study, view.sides, study)
+            self._sides = sides = await self.explorer.sides_of(view)
             self.redraw()
             page = self.explorer.page
             # Posts come before their counts, and a page shows how far its search has come.
@@ -63,7 +66,7 @@ class ComparisonBar(Bar):
                 self._counted_for = view
                 self.redraw()
 
-    def render(self) -> Content:
+    def content(self) -> Content:
         view = self.view
         is_current = self._counted_for and view.comparing_as(self._counted_for) == view
         counted = self._counted if is_current else _Counted(warning=self._counted.warning)

@@ -18,7 +18,7 @@ from disability_affect.results import findings_between
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer import screens
 from disability_affect_tui.explorer.actions import Action, bindings
-from disability_affect_tui.explorer.background import query, read_in_background
+from disability_affect_tui.explorer.background import read_in_background
 from disability_affect_tui.explorer.keys import key
 from disability_affect_tui.explorer.pages import PAGES
 from disability_affect_tui.explorer.parts import MUTED, plain, update
@@ -79,7 +79,7 @@ class FindingsPage(TabPage, Generic[Value]):
         view = self.own_view()
         if self._shown_for is None or view.comparing_as(self._shown_for) != view:
             self.show_only(_WORKING)  # the last answer must not stand under the new comparison
-        sides = await query(self.study, view.sides, self.study)
+        sides = await self.explorer.sides_of(view)
         if reason := _why_nothing_is_compared(sides):
             self.show_only(reason)
         elif await self.search_to_the_end(

@@ -12,8 +12,7 @@ from disability_affect.domain.paper_measures import EMOTIONS
 from disability_affect.domain.sides import Sides
 from disability_affect.domain.view_results import InContext, Keyword, Keywords
 from disability_affect.open_study import OpenStudy
-from disability_affect.present.collecting import caveat_in_words
-from disability_affect.present.notes import estimate_note, language_notes, not_filtered_note
+from disability_affect.present.notes import caveat_in_words, estimate_note, language_notes, not_filtered_note
 from disability_affect.present.openings import words_in_words
 from disability_affect.present.sides import side_in_a_sentence
 from disability_affect.store.queries.shortfalls import in_other_languages
