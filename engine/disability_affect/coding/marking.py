@@ -151,7 +151,8 @@ def chosen_excerpts(
         excerpts = [item for item in excerpts if item.post.corpus.kind == "sample"]
         left_out = 0
     else:
-        excerpts, left_out = others, len(excerpts) - len(others)
+        left_out = len(excerpts) - len(others)
+        excerpts = others
     if scope.filter != Filter():
         comparison = compare(store, Scope(scope.filter, scorer=scope.scorer))
         marked = {item.post.key for item in excerpts}

@@ -96,7 +96,8 @@ def add(store: Store, disability: OwnDisability, job: Job) -> Finds:
 def remove(store: Store, disability: OwnDisability) -> int:
     """Counts the posts whose rule label had it."""
     others = [other for other in own_disabilities(store) if other.name != disability.name]
-    its_rules, other_rules = read_rules(added=[disability]), read_rules(added=others)
+    its_rules = read_rules(added=[disability])
+    other_rules = read_rules(added=others)
     found = list(_with_labels(store, keys_ruled(store, disability.name)))
     texts = [post.with_title for post, _ in found]
     quoted = zip(its_rules.quotes_for_added(disability.name, texts), other_rules.labels(texts), strict=True)

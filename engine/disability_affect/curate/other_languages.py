@@ -25,7 +25,8 @@ class _Language:
         return {name: Cues(cues) for name, cues in self.patterns.items()}
 
     def said(self, saying: re.Match[str]) -> list[str]:
-        lowered, (start, end) = saying.string, saying.span()
+        lowered = saying.string
+    start, end = saying.span()
         if self._not_before.search(lowered, max(0, start - _LOOK_BACK), start):
             return []
         if lowered.startswith(" ", end) and self._not_after.match(lowered, end + 1):

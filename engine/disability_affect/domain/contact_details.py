@@ -13,6 +13,7 @@ _IDENTIFIER = re.compile(
     r"|(?<!\w)@\w[\w.\\]*\w",
     re.IGNORECASE,
 )
+_IN_EVERY_IDENTIFIER = re.compile(r"[@/]|\.\S")  # most posts have none, and this is far quicker
 _PHONE = re.compile(r"(?<![\w$£€¥₹.,])[+(]{0,2}\d(?:[ .()-]{0,3}\d){6,14}(?!\w)")
 _AMOUNT = r"\d+(?:[.,]\d+| \d\d0(?!\d))*k?"
 _AMOUNTS = rf"{_AMOUNT}(?: ?(?:[-–]|to) ?[$£€¥₹]?{_AMOUNT})?"
@@ -37,7 +38,9 @@ _NOT_A_PHONE = re.compile(
 
 
 def identifiers(text: str) -> list[Span]:
-    spans = [match.span() for match in _IDENTIFIER.finditer(text)]
+    spans = (
+        [match.span() for match in _IDENTIFIER.finditer(text)] if _IN_EVERY_IDENTIFIER.search(text) else []
+    )
     if _PHONE.search(text):
         rest = _NOT_A_PHONE.sub(lambda match: "#" * len(match[0]), text)
         spans += [match.span() for match in _PHONE.finditer(rest)]

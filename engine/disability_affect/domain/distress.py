@@ -17,7 +17,7 @@ FOLDING = (
 )
 FOLDED = "Folded: this post may mention suicide or self-harm."
 
-_MENTION = re.compile(
+_MENTION = (  # compiled on first use, as most readers fold nothing
     r"suicid|sucid|\bunaliv|\bkms\b|overdos|euthanas|\bsewer ?slide"
     r"|\bself[\s-]?(?:harm|injur|mutilat)"
     r"|\b(?:kill|hurt|harm|cut|cutt|hang|hung|shoot|shot|burn|off|drown|poison|stab|stabb)(?:s|ed|ing)?\s+"
@@ -42,4 +42,4 @@ class Folds:
 
 
 def mentions_self_harm(text: str) -> bool:
-    return bool(_MENTION.search(folded(text)))
+    return bool(re.search(_MENTION, folded(text)))

@@ -82,10 +82,12 @@ def _lines(text: io.TextIOWrapper, job: Job) -> Iterator[str]:
 def _entries(text: io.TextIOWrapper, job: Job) -> Iterator[tuple[str, Any]]:
     """Those of one large JSON object. ijson would stop at a title that ends in half an emoji."""
     decode = json.JSONDecoder().raw_decode
-    held, at = "", 0
+    held = ""
+    at = 0
     while True:
         if len(held) - at < _PIECE:
-            held, at = held[at:] + _piece(text, job), 0
+            held = held[at:] + _piece(text, job)
+            at = 0
         if _END.fullmatch(held, at):
             return
         try:

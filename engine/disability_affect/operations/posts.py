@@ -130,7 +130,9 @@ def collect(
     if disability and not (subreddit or sets):
         disability = routes.disability_named(disability)
         if source or not sets_about(disability):
-            subreddit, disability, source = _communities_of(disability), None, source or "either"
+            subreddit = _communities_of(disability)
+            source = source or "either"
+            disability = None
     if not subreddit:
         if corpus or since or until or limit or source:
             raise UsageError(

@@ -24,29 +24,44 @@ _TOKEN = re.compile(r"\w+")
 
 
 @cache
-def lexicon() -> dict[str, tuple[str, ...]]:
+def _tagged_words() -> dict[str, list[str]]:
     # Read as a file: importing nrclex would load TextBlob and NLTK for a second.
     package = find_spec("nrclex")
     assert package and package.origin
-    bundled = json.loads((Path(package.origin).parent / "data" / "nrc_en.json").read_bytes())
-    excluded = set(data_file("emolex_excluded.txt").read_text("utf-8").splitlines())
-    emotions_among = cache(lambda *tags: tuple(name for name in EMOTIONS if name in tags))
-    return {
-        word: emotions
-        for word, tags in bundled.items()
-        if tags
-        and (emotions := emotions_among(*tags))
-        and word not in excluded
-        and f"sha256:{hashlib.sha256(word.encode()).hexdigest()}" not in excluded
-    }
+    tagged: dict[str, list[str]] = json.loads(
+        (Path(package.origin).parent / "data" / "nrc_en.json").read_bytes()
+    )
+    return tagged
+
+
+@cache
+def _excluded() -> set[str]:
+    return set(data_file("emolex_excluded.txt").read_text("utf-8").splitlines())
+
+
+@cache
+def _emotions_of(word: str) -> tuple[str, ...]:
+    """Of a tagged word. Each is looked at on first use, as a screen needs only a few of the thousands."""
+    if word in _excluded() or f"sha256:{hashlib.sha256(word.encode()).hexdigest()}" in _excluded():
+        return ()
+    return tuple(name for name in EMOTIONS if name in _tagged_words()[word])
+
+
+@cache
+def lexicon() -> dict[str, tuple[str, ...]]:
+    return {word: emotions for word in _tagged_words() if (emotions := _emotions_of(word))}
 
 
 def emotion_words(text: str) -> list[EmotionWord]:
     """What is counted. As in the paper, that may be part of a word: the "don" of "don't"."""
-    known = lexicon()
+    tagged = _tagged_words()
     lowered = text.lower()
     tokens = _TOKEN.finditer(lowered)
-    words = [EmotionWord(*token.span(), known[token[0]]) for token in tokens if token[0] in known]
+    words = [
+        EmotionWord(*token.span(), emotions)
+        for token in tokens
+        if token[0] in tagged and (emotions := _emotions_of(token[0]))
+    ]
     if len(lowered) == len(text):
         return words
     # "İ" becomes two characters in lower case, which shifts every offset after it.

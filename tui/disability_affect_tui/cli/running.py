@@ -1,5 +1,6 @@
 """Choosing between a front end and a command, and how every failure ends."""
 
+import atexit
 import gc
 import io
 import os
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 def run_program(arguments: list[str]) -> None:
     manner.plain = "--plain" in arguments  # for a failure before it is parsed
+    atexit.register(gc.freeze)  # or Python ends by searching every imported module for garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to a code page

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.events import Event, Key, Paste
+from textual.events import Event, Key, Paste, ScreenResume
 from textual.geometry import Offset, Size
 from textual.screen import Screen
 from textual.widgets import Static
@@ -79,6 +79,11 @@ def _first_steps(size: Size) -> str:
 
 class _MainScreen(Screen[None], inherit_bindings=False):  # tab is one of the actions
     AUTO_FOCUS = ""  # the first pane would take it from the one that the reader left
+
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        """At the start every widget has only just been styled."""
+        if not self.stack_updates:
+            event.refresh_styles = False
 
     def _compositor_refresh(self) -> None:
         """While updates are held back, as at the start, Textual would draw the screen and throw that away."""

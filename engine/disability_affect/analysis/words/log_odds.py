@@ -31,22 +31,27 @@ _SPARE_TERMS = 10  # to take the place of those that are withheld
 class _Tally:
     """One side, as far as it has been counted."""
 
+    keys: Sequence[int]  # of its posts
     shards: list[pl.DataFrame]
     words: int
     phrases: int
     posts_by_prompt: Counter[int]  # posts without a prompt are under 0
     prompt_stems: set[str]
 
-    def sums_by_term(self) -> Iterator[pl.DataFrame]:
+    def sums_by_term(self) -> Iterator[pl.LazyFrame]:
         """For each shard, its terms' sums over the prompts, which are all that a variance needs."""
         sizes = self.posts_by_prompt
         posts = pl.col("posts")
         size = pl.col("prompt").replace_strict(dict(sizes), return_dtype=pl.Int64)
         is_alone = (pl.col("prompt") == 0) | (len(sizes) == 1)
         for shard in self.shards:
-            by_prompt = shard.cast({"count": pl.Int64, "posts": pl.Int64}).with_columns(
-                squares=pl.when(is_alone).then(posts).otherwise(posts**2),
-                products=pl.when(is_alone).then(posts).otherwise(posts * size),
+            by_prompt = (
+                shard.lazy()
+                .cast({"count": pl.Int64, "posts": pl.Int64})
+                .with_columns(
+                    squares=pl.when(is_alone).then(posts).otherwise(posts**2),
+                    products=pl.when(is_alone).then(posts).otherwise(posts * size),
+                )
             )
             terms = by_prompt.drop("prompt")
             yield terms.group_by("word", "next").sum() if len(sizes) > 1 else terms
@@ -116,12 +121,13 @@ def weigh_terms(
         own.join(other, ["word", "next"], "full", coalesce=True, suffix="_b")
         .fill_null(0)
         .filter(pl.max_horizontal("posts", "posts_b") >= FEWEST_POSTS)
+        .collect()
         for own, other in zip(a.sums_by_term(), b.sums_by_term(), strict=True)
     )
     scored = _log_odds(terms.rename({"count": "count_a"}), *sizes)
     listable = (
-        _listable(store, pool, _strongest(scored, sign, limit + _SPARE_TERMS))
-        for pool, sign in ((first, 1), (second, -1))
+        _listable(store, pool, tally, _strongest(scored, sign, limit + _SPARE_TERMS))
+        for pool, tally, sign in ((first, a, 1), (second, b, -1))
     )
     of_a, of_b = (rows[:limit] for rows in listable)
     from_a = min(len(of_a), max((limit + 1) // 2, limit - len(of_b)))
@@ -130,8 +136,9 @@ def weigh_terms(
     return Keywords(found, counted, sum(side.posts for side in counts), words)
 
 
-def _listable(store: Store, pool: Pool, rows: Sequence[Record]) -> list[Record]:
-    withheld = withheld_words(store, pool, {row[part] for row in rows for part in ("word", "next")} - {""})
+def _listable(store: Store, pool: Pool, tally: _Tally, rows: Sequence[Record]) -> list[Record]:
+    words = {row[part] for row in rows for part in ("word", "next")} - {""}
+    withheld = withheld_words(store, pool, words, tally.keys)
     return [row for row in rows if withheld.isdisjoint([row["word"], row["next"]])]
 
 
@@ -140,7 +147,14 @@ def _tally(counts: WordCounts) -> _Tally:
         stems = {
             stem(word) for prompt in counts.prompts if prompt for word in words_of(prompt, counts.language)
         }
-        return _Tally(counts.shards(), counts.words, counts.phrases, counts.posts_by_prompt.copy(), stems)
+        return _Tally(
+            counts.counted_keys[:],
+            counts.shards(),
+            counts.words,
+            counts.phrases,
+            counts.posts_by_prompt.copy(),
+            stems,
+        )
 
 
 def _keyword(row: Record, a: _Tally, b: _Tally, terms_tested: int) -> Keyword:

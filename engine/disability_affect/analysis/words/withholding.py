@@ -1,19 +1,20 @@
 """Which words of a list of terms would give away something that is masked."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 
+import numpy as np
+
 from disability_affect.domain.comparison import Pool
-from disability_affect.domain.filters import Selection
+from disability_affect.domain.filters import Selection, Sort
 from disability_affect.domain.masking import name_words, spans_to_mask
 from disability_affect.domain.text import folded, hidden
 from disability_affect.sharing.store.masks import mask_choices, masked_spans
 from disability_affect.store.caching import until_posts_change
 from disability_affect.store.database import Store
-from disability_affect.store.queries.matching import thinned
-from disability_affect.store.queries.values import post_texts
+from disability_affect.store.queries.matching import matching_keys, thinned
 from disability_affect.store.tables.absent_texts import absent_counts, absent_keys
 from disability_affect.store.tables.posts import read_posts, texts_of
 
@@ -22,8 +23,11 @@ _POSTS_SEARCHED = 3000
 _POSTS_A_WORD = 8
 
 
-def withheld_words(store: Store, pool: Pool, words: Iterable[str]) -> set[str]:
-    """Names that were masked by hand in any post, and words that these posts mostly have under a mask."""
+def withheld_words(store: Store, pool: Pool, words: Iterable[str], found_in: Sequence[int] = ()) -> set[str]:
+    """Names that were masked by hand in any post, and words that these posts mostly have under a mask.
+
+    `found_in` are the keys of the posts that the words came from, where those are only a part of the pool.
+    """
     if not (wanted := set(words)):
         return set()
     absent = absent_keys(store)  # a bundle's terms were checked when it was written
@@ -38,12 +42,18 @@ def withheld_words(store: Store, pool: Pool, words: Iterable[str]) -> set[str]:
     for selection in pool:
         has_texts = selection.corpus.key not in absent_counts(store)
         if has_texts and (selection.corpus.kind == "real" or by_hand):
-            withheld |= _mostly_masked(store, thinned(store, selection, _POSTS_SEARCHED), wanted - withheld)
+            withheld |= _mostly_masked(store, _keys_to_search(store, selection, found_in), wanted - withheld)
     return withheld
 
 
-def _mostly_masked(store: Store, selection: Selection, words: set[str]) -> set[str]:
-    texts = _folded_texts(store, selection) if words else {}
+def _keys_to_search(store: Store, selection: Selection, found_in: Sequence[int]) -> tuple[int, ...]:
+    if 0 < len(found_in) <= _POSTS_SEARCHED:
+        return tuple(np.intersect1d(matching_keys(store, selection, Sort()), found_in).tolist())
+    return tuple(matching_keys(store, thinned(store, selection, _POSTS_SEARCHED), Sort()).tolist())
+
+
+def _mostly_masked(store: Store, searched: tuple[int, ...], words: set[str]) -> set[str]:
+    texts = _folded_texts(store, searched) if words else {}
     # The look back comes after the word, because a pattern that starts with a literal is found far sooner.
     patterns = {word: re.compile(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)") for word in words}
     holders = {
@@ -67,5 +77,5 @@ def _mostly_masked(store: Store, selection: Selection, words: set[str]) -> set[s
 
 
 @until_posts_change
-def _folded_texts(store: Store, selection: Selection) -> dict[int, str]:
-    return {key: folded(text) for key, text in post_texts(store, selection)}
+def _folded_texts(store: Store, keys: tuple[int, ...]) -> dict[int, str]:
+    return dict(zip(keys, map(folded, texts_of(store, keys)), strict=True))

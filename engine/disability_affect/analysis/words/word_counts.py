@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from array import array
 from collections import Counter
 
 import polars as pl
@@ -32,7 +33,7 @@ class WordCounts:
     def __init__(self, keys: Keys, language: str, emotion: str | None, with_common: bool) -> None:
         self.language = language
         self.posts = len(keys)
-        self.posts_counted = 0
+        self.counted_keys = array("q")
         self.words = self.phrases = 0
         self._blocks = shuffled_blocks(keys)
         self._shards = [pl.DataFrame(schema=_SCHEMA)] * _SHARDS
@@ -48,6 +49,10 @@ class WordCounts:
         else:
             hidden = [] if with_common else common_words(language)
             self._listed = ~word.is_in(hidden) & ~following.is_in(hidden)
+
+    @property
+    def posts_counted(self) -> int:
+        return len(self.counted_keys)
 
     @property
     def finished(self) -> bool:
@@ -72,8 +77,9 @@ class WordCounts:
             .cast(_SCHEMA)
             for terms in (words.with_columns(next=pl.lit("")), phrases)
         ]
-        self.words, self.phrases = self.words + len(words), self.phrases + len(phrases)
-        self.posts_counted += len(self._blocks.pop())
+        self.words += len(words)
+        self.phrases += len(phrases)
+        self.counted_keys.extend(self._blocks.pop().tolist())
         if sum(map(len, self._unsummed)) > max(sum(map(len, self._shards)) // 8, 500_000):
             self.shards()
 

@@ -72,7 +72,7 @@ def matching(store: Store, selection: Selection) -> tuple[str, list[object]]:
     if _leaves_languages_out(store, selection):
         conditions.append(is_in([selection.language]))
     if selection.one_in > 1:
-        require_any("hash(post_key) % ? = 0", [selection.one_in])
+        require_any("hash(post_key) % ?::UBIGINT = 0", [selection.one_in])
     if selection.is_sealed is not None:
         conditions.append(IS_SEALED if selection.is_sealed else f"NOT {IS_SEALED}")
     conditions += [_READING[state] for state in filters["reading"]]
