@@ -11,21 +11,23 @@ from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.coding.team import operations as team_operations
 from disability_affect.compare.comparing import compare, corpus_records
 from disability_affect.compare.paging import lazy_posts
+from disability_affect.curate import operations as curation_operations
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.results import Record
 from disability_affect.domain.text import listed
 from disability_affect.evaluation import operations as evaluation_operations
+from disability_affect.generate import operations as generation_operations
+from disability_affect.ingest import operations as ingest_operations
 from disability_affect.open_study import OpenStudy
 from disability_affect.operations import corpora as corpus_operations
-from disability_affect.operations import curation as curation_operations
-from disability_affect.operations import generation as generation_operations
-from disability_affect.operations import posts as post_operations
 from disability_affect.operations.declaration import Operation, Options, Value
 from disability_affect.operations.filters import Filters, scope_of
 from disability_affect.operations.options import Names, as_names, comma_separated
 from disability_affect.present.result import Result
 from disability_affect.report import operations as report_operations
 from disability_affect.runtime.jobs import Job
+from disability_affect.score import operations as score_operations
+from disability_affect.sharing import name_operations
 from disability_affect.sharing import operations as sharing_operations
 from disability_affect.themes import operations as theme_operations
 from disability_affect.themes.editing import import_themes
@@ -74,14 +76,15 @@ def refusing_unknown_options(function: Callable[Options, Value]) -> Callable[Opt
 class Study(OpenStudy):
     """Keyword arguments named `filters` are the filters of the command line, each one value or a list."""
 
-    import_paper = method(post_operations.import_paper)
-    collect = method(post_operations.collect)
-    import_files = method(post_operations.import_files)
-    score = method(post_operations.score)
+    import_paper = method(ingest_operations.import_paper)
+    collect = method(ingest_operations.collect)
+    import_files = method(ingest_operations.import_files)
+    score = method(score_operations.score)
 
     evaluate = method(evaluation_operations.evaluate)
     find_prompt = method(evaluation_operations.find_prompt)
     generate = method(generation_operations.generate)
+    set_aside = method(generation_operations.set_aside)
     overrule = method(generation_operations.overrule)
 
     screen = method(curation_operations.screen)
@@ -97,6 +100,7 @@ class Study(OpenStudy):
     theme = method(theme_operations.theme)
     import_themes = method(theme_operations.import_themes)
     mark_theme = method(theme_operations.mark_theme)
+    judge = method(theme_operations.judge)
     validate = method(validation_operations.validate)
 
     mark = method(coding_operations.mark)
@@ -117,6 +121,7 @@ class Study(OpenStudy):
     import_codings = method(team_operations.import_codings)
 
     report = method(report_operations.report)
+    names = method(name_operations.names)
     export = method(sharing_operations.export)
     bundle = method(sharing_operations.bundle)
     import_bundle = method(sharing_operations.import_bundle)

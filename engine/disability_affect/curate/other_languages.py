@@ -26,7 +26,7 @@ class _Language:
 
     def said(self, saying: re.Match[str]) -> list[str]:
         lowered = saying.string
-    start, end = saying.span()
+        start, end = saying.span()
         if self._not_before.search(lowered, max(0, start - _LOOK_BACK), start):
             return []
         if lowered.startswith(" ", end) and self._not_after.match(lowered, end + 1):

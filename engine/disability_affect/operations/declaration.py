@@ -34,6 +34,11 @@ Group = Literal[
     "Manage the study",
 ]
 SAVED = "Saved. `undo` takes it back."
+Quotes = Sequence[tuple[Post, str]]  # kept apart from other text, as a reader may have some posts folded
+
+
+def quote_lines(quotes: Quotes, folds: Folds) -> list[str]:
+    return [f"{post.id}: {FOLDED if folds.hides(post) else quote}" for post, quote in quotes]
 
 
 @dataclass(frozen=True)
@@ -43,13 +48,10 @@ class Preview:
     downloads: bool = False  # for this and the next, silence is not a yes
     is_irreversible: bool = False
     nothing_to_do: str = ""  # the reason
-    quotes: Sequence[tuple[Post, str]] = ()  # apart from the lines, as a reader may have some folded
+    quotes: Quotes = ()
     example: str = ""
     details: tuple[str, str] | None = None  # a title, and what is too long to be shown unasked
     is_output: bool = False  # the outcome does not repeat it
-
-    def quote_lines(self, folds: Folds) -> list[str]:
-        return [f"{post.id}: {FOLDED if folds.hides(post) else quote}" for post, quote in self.quotes]
 
     @property
     def in_full(self) -> str:
@@ -63,7 +65,8 @@ class Outcome(Generic[Value]):
     notes: Sequence[str] = ()
     failure: str = ""  # of a part of the work; the rest was done
     headline: str = ""  # in place of the message, where that stands alone and has little room
-    quotes_posts: bool = False  # its message is then printed as it is, and never reworded
+    is_verbatim: bool = False  # its message holds others' words, and is never reworded
+    quotes: Quotes = ()
     posts: Sequence[Post] = ()  # to be read after it; a reader may have some folded
 
 
@@ -84,7 +87,7 @@ class Task(Generic[Value]):
     dry_run: Callable[[Store, Job], str] | None = None  # by default, the lines of the preview
     title: str = ""  # in a list of jobs
     lane: str = ""  # in place of its operation's
-    # For a failure that other options would avoid: a question, and the task to do instead.
+    # For a failure that other options would avoid: a question, if one is needed, and the task to do instead.
     fallback: "Callable[[StudyError], tuple[str, Task[Value]] | None]" = lambda _: None
 
 
@@ -96,6 +99,7 @@ class Operation(Generic[Options, Value]):
     lane: str  # long work names one, and runs as a job; the jobs of one lane wait for each other
     dry_run_help: str  # if its command has a dry run
     needs_study_alone: bool
+    gives_records: bool  # its command can print its value as JSON
 
     @property
     def help(self) -> str:
@@ -179,11 +183,17 @@ DECLARED: dict[str, Operation[..., Any]] = {}
 
 
 def operation(
-    group: Group, *, name: str = "", lane: str = "", dry_run: str = "", needs_study_alone: bool = False
+    group: Group,
+    *,
+    name: str = "",
+    lane: str = "",
+    dry_run: str = "",
+    needs_study_alone: bool = False,
+    gives_records: bool = False,
 ) -> Callable[[Callable[Options, Task[Value]]], Operation[Options, Value]]:
     def declare(function: Callable[Options, Task[Value]]) -> Operation[Options, Value]:
         command = name or function.__name__.replace("_", "-")
-        declared = Operation(function, command, group, lane, dry_run, needs_study_alone)
+        declared = Operation(function, command, group, lane, dry_run, needs_study_alone, gives_records)
         DECLARED[command] = declared
         return declared
 

@@ -6,10 +6,11 @@ from typing import Any
 from disability_affect.operations.declaration import DECLARED, Operation
 
 _DECLARED_IN = (
-    "operations.posts",
-    "operations.curation",
+    "ingest.operations",
+    "score.operations",
+    "curate.operations",
     "evaluation.operations",
-    "operations.generation",
+    "generate.operations",
     "operations.corpora",
     "themes.operations",
     "themes.validation.operations",
@@ -17,6 +18,7 @@ _DECLARED_IN = (
     "coding.team.operations",
     "report.operations",
     "sharing.operations",
+    "sharing.name_operations",
 )
 
 

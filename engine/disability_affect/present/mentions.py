@@ -11,12 +11,12 @@ from disability_affect.runtime.crash_log import Failure
 
 _OPTIONS = frozenset(
     "again all comments date_column date_order dry_run encoding entities generated id_column keep_column key_env "
-    "max_tokens no_mask no_temperature occurrence overwrite reasoning_effort reference replacing sample study_path "
-    "text_column".split()
+    "mask_all max_tokens no_mask no_temperature occurrence overwrite reasoning_effort reference replacing "
+    "sample study_path text_column".split()
 )
 _COMMANDS = frozenset(
-    "bundle coder collect export_codings findings import_paper mark models names score set_aside "
-    "template theme themes".split()
+    "bundle coder collect export_codings findings import_paper mark mask models names overrule score "
+    "set_aside template theme themes".split()
 )
 
 

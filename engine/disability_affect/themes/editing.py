@@ -22,15 +22,21 @@ from disability_affect.themes.store.validations import move_validation, retire_v
 from disability_affect.themes.word_patterns import check_terms
 
 
-def save_theme(store: Store, theme: Theme, in_place_of: Theme | None = None) -> None:
-    """A new theme, or a changed one under its old or a new name."""
+def require_unused_name(store: Store, name: str, apart_from: Theme | None = None) -> None:
     others = (
         other
         for other in all_themes(store)
-        if other != in_place_of and (not other.is_by_words or not other.hidden)
+        if other != apart_from and (not other.is_by_words or not other.hidden)
     )
-    if any(other.name.lower() == theme.name.lower() for other in others):
-        raise StudyError(f"There is a theme {theme.name} already. Merge the two, or choose another name.")
+    if any(other.name.lower() == name.lower() for other in others):
+        raise StudyError(
+            f"There is a theme {name} already. Edit that one, merge the two, or choose another name."
+        )
+
+
+def save_theme(store: Store, theme: Theme, in_place_of: Theme | None = None) -> None:
+    """A new theme, or a changed one under its old or a new name."""
+    require_unused_name(store, theme.name, in_place_of)
     require_countable([theme] if theme.is_by_words else [])
     with undoable(store, f"changing the theme {theme.name}", coding_only=False):
         save_themes(store, "", [theme], list(filter(None, [in_place_of])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Unpack
+from typing import Annotated, Literal, Unpack
 
 from disability_affect.compare.comparing import compare, compare_with_notes
 from disability_affect.curate.asking import CHARACTERS_SENT
@@ -10,6 +10,7 @@ from disability_affect.domain.comparison import Scope
 from disability_affect.domain.connection import Connection
 from disability_affect.domain.errors import OptionName, UsageError
 from disability_affect.domain.filters import Selection
+from disability_affect.domain.results import Record
 from disability_affect.domain.text import count_of
 from disability_affect.models.providers.choose import choose_provider
 from disability_affect.models.providers.provider import Provider
@@ -35,7 +36,7 @@ from disability_affect.present.curation import privacy_notice
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
 from disability_affect.store.tables.absent_texts import require_texts
-from disability_affect.store.tables.posts import stream_posts
+from disability_affect.store.tables.posts import find_post, stream_posts
 from disability_affect.themes import asking, editing
 from disability_affect.themes import sentences as theme_sentences
 from disability_affect.themes.records import Theme, ThemeDraft
@@ -243,13 +244,12 @@ def _show(name: str, scope: Scope) -> Task[None]:
     def run(store: Store, job: Job) -> Outcome[None]:
         found = find_theme(store, name)
         comparison = compare_with_notes(store, scope, job.note)
-        sentences = [
-            f"{hit.post.id}: {hit.quote}"
+        quotes = [
+            (hit.post, hit.quote)
             for selection in (*comparison.reference, *comparison.others)
             for hit in theme_sentences.typical_hits(store, found, selection, _SENTENCES_SHOWN)
         ]
-        described = f"{found.name}: {theme_in_words(found)}"
-        return Outcome("\n".join([described, *sentences]), None, headline=described, quotes_posts=True)
+        return Outcome(f"{found.name}: {theme_in_words(found)}", None, is_verbatim=True, quotes=quotes)
 
     return Task(run, "read")
 
@@ -310,3 +310,38 @@ def mark_theme(
         return Outcome(f"Marked {count_of(marked, 'sentence')}.", marked)
 
     return Task(run)
+
+
+@operation("Work with themes", gives_records=True)
+def judge(
+    name: ThemeName,
+    post: Annotated[str | None, argument("A post from the list.")] = None,
+    verdict: Annotated[Literal["yes", "no"] | None, argument("Whether it is about the theme.")] = None,
+    *,
+    limit: Annotated[int, About("How many hits to list.", least=1)] = 20,
+    **filters: Unpack[Filters],
+) -> Task[list[Record] | None]:
+    """List a random sample of a theme's hits, or record whether one fits. `validate` also corrects the share."""
+    scope = scope_of(filters)
+    if post and not verdict:
+        raise UsageError("Say yes or no after the post.")
+
+    def record_verdict(store: Store, _: Job) -> Outcome[list[Record] | None]:
+        theme_sentences.judge(store, find_theme(store, name), find_post(store, post or ""), verdict == "yes")
+        return Outcome(f"{post}: {verdict}.", None, is_verbatim=True)
+
+    def list_hits(store: Store, job: Job) -> Outcome[list[Record] | None]:
+        found = find_theme(store, name)
+        comparison = compare_with_notes(store, scope, job.note)
+        hits = theme_sentences.hits_to_judge(store, found, [*comparison.reference, *comparison.others])[
+            :limit
+        ]
+        advice = (
+            "Judge them in this order, so that they stay a random sample."
+            if hits
+            else "No hit is left to judge."
+        )
+        records = [{"id": hit.post.id, "quote": hit.quote} for hit in hits]
+        return Outcome("", records, [advice], quotes=[(hit.post, hit.quote) for hit in hits])
+
+    return Task(record_verdict) if post else Task(list_hits, "read")

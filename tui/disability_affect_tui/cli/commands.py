@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, cast, get_args
@@ -26,10 +26,10 @@ from disability_affect_tui.cli import (
     reading,
     results,
     teamwork,
-    theming,
 )
 from disability_affect_tui.cli.collecting import with_listing
 from disability_affect_tui.cli.filtering import with_filter_options
+from disability_affect_tui.cli.interrupts import start_up_ends
 from disability_affect_tui.cli.launching import open_front_end
 from disability_affect_tui.cli.operating import operation_command
 from disability_affect_tui.cli.options import StudyContext
@@ -46,31 +46,15 @@ MAIN_COMMANDS = (
 ).split()
 
 
-def _commands_by_job() -> dict[Group, list[Command]]:
-    """Those that are written here only print, or are dialogues of their own."""
-    findings, *other_results = (
-        results.analysis_command(item) for name, item in analyses().items() if name != "summary"
-    )
-    printing: dict[Group, list[Command]] = {
-        "Screen and label them": [curating.review, curating.funnel],
-        "Generate posts with a model": [
-            generating.runs,
-            generating.set_aside,
-            generating.models,
-            generating.template,
-        ],
-        "Score and compare": [findings, reading.summary, reading.posts, *other_results],
-        "Work with themes": [theming.judge],
-        "Code passages": [excerpting.excerpts, excerpting.codes],
-        "Code as a team": [teamwork.disagreements],
-        "Publish and share": [excerpting.names],
-        "Manage the study": [corpora.corpora, preferences.settings, preferences.keys, commands],
-    }
-    declared: dict[Group, list[Command]] = {group: [] for group in get_args(Group)}
-    for name, operation in operations().items():
-        command = operation_command(operation)
-        declared[operation.group].append(with_listing(command) if name == "collect" else command)
-    return {group: [*own, *printing.get(group, ())] for group, own in declared.items()}
+# These only print, so they are written by hand. Every other command is an operation or an analysis.
+_PRINTING: dict[Group, list[Command]] = {
+    "Screen and label them": [curating.review, curating.funnel],
+    "Generate posts with a model": [generating.runs, generating.models, generating.template],
+    "Score and compare": [reading.summary, reading.posts],
+    "Code passages": [excerpting.excerpts, excerpting.codes],
+    "Code as a team": [teamwork.disagreements],
+    "Manage the study": [corpora.corpora, preferences.settings, preferences.keys],
+}
 
 
 class _Subcommand(TyperCommand):
@@ -83,6 +67,59 @@ class _Subcommand(TyperCommand):
         return re.sub(
             r" <(?:list\[\w+\]|str|path)>", lambda match: " " * len(match[0]), super().get_help(ctx)
         )
+
+
+def _declared() -> Iterator[tuple[Group, Command]]:
+    """Every command with its job. Those that need the fewest imports come first."""
+    yield from ((job, command) for job, own in _PRINTING.items() for command in own)
+    yield "Manage the study", commands
+    for name, analysis in analyses().items():
+        if name != "summary":
+            yield "Score and compare", results.analysis_command(analysis)
+    for name, operation in operations().items():
+        command = operation_command(operation)
+        yield operation.group, with_listing(command) if name == "collect" else command
+
+
+def _name_of(command: Command) -> str:
+    return command.__name__.replace("_", "-")
+
+
+def _place(job: Group, command: Command) -> tuple[int, int, bool]:
+    """In the list of all commands: within its job the main ones come first, and those that only print come last."""
+    name = _name_of(command)
+    among_main = MAIN_COMMANDS.index(name) if name in MAIN_COMMANDS else len(MAIN_COMMANDS)
+    return get_args(Group).index(job), among_main, command in _PRINTING.get(job, ())
+
+
+class _BuiltOnUse(Mapping[str, Any]):
+    """The commands by name. Building them all would take longer than most of them take to run."""
+
+    def __init__(self) -> None:
+        self._built: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._built:
+            found = next((item for item in _declared() if _name_of(item[1]) == name), None)
+            if found is None:
+                raise KeyError(name)
+            self._built[name] = _built(*found)
+        return self._built[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (_name_of(command) for _, command in sorted(_declared(), key=lambda item: _place(*item)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in _declared())
+
+
+def _built(job: Group, command: Command) -> Any:
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    # Left to itself, the list in --help cuts each sentence short.
+    short_help = (command.__doc__ or "").partition("\n\n")[0]
+    declare = app.command(_name_of(command), cls=_Subcommand, short_help=short_help, rich_help_panel=job)
+    declare(with_filter_options(command))
+    return get_command(app)
 
 
 class _MainCommandsOnly(TyperGroup):
@@ -114,14 +151,9 @@ def command_table() -> TyperGroup:
         context_settings={"max_content_width": 120},
     )
     app.callback(invoke_without_command=True)(explore)
-    for job, own in _commands_by_job().items():
-        for command in own:
-            # Left to itself, the list in --help cuts each sentence short.
-            short_help = (command.__doc__ or "").partition("\n\n")[0]
-            name = command.__name__.replace("_", "-")
-            declare = app.command(name, cls=_Subcommand, short_help=short_help, rich_help_panel=job)
-            declare(with_filter_options(command))
-    return cast(TyperGroup, get_command(app))
+    table = cast(TyperGroup, get_command(app))
+    table.commands = cast(Any, _BuiltOnUse())
+    return table
 
 
 def run_subcommand(file: StudyFile, words: Sequence[str]) -> None:
@@ -153,6 +185,7 @@ def explore(
 
     Without a command, this opens the explorer.
     """
+    start_up_ends()  # the command has been imported by now
     if version:
         print(f"{APP_NAME} {__version__}")
         raise typer.Exit

@@ -1,22 +1,19 @@
 """Commands for looking at models, and at what they answered."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from disability_affect.domain.connection import Connection
-from disability_affect.domain.text import count_of, one_line, printable
-from disability_affect.generate.overruling import set_refusals_aside
+from disability_affect.domain.text import one_line
 from disability_affect.models.providers.choose import available_models
 from disability_affect.present.runs import run_in_full, run_record
 from disability_affect.runtime.settings_files import template_file
-from disability_affect.store.tables.corpora import named_corpus
 from disability_affect.store.tables.runs import runs_in_detail
-from disability_affect.store.tables.set_aside import read_set_aside
 from disability_affect_tui.cli.options import Force, StudyContext, TextOrJson
 from disability_affect_tui.cli.parameters import argument, option, switch
-from disability_affect_tui.shared.terminal import note, shown_job, subcommand, worded
+from disability_affect_tui.shared.terminal import note, worded
 
 
 def runs(
@@ -34,30 +31,6 @@ def runs(
     for run in stored:
         print(worded(f"{run_in_full(run, findings)}\n"))
     note("" if stored else "There are no runs yet. `generate` starts one.")
-
-
-def set_aside(
-    context: StudyContext,
-    corpus: str,
-    check: Annotated[bool, switch("--check", "First look for refusals among its stored posts.")] = False,
-    format: TextOrJson = "text",
-) -> None:
-    """Print the answers that were not taken for posts, such as refusals."""
-    with context.obj.opened_to("change" if check else "read") as study, shown_job() as job:
-        found = named_corpus(study.store, corpus)
-        if check:
-            note(f"Found {count_of(set_refusals_aside(study.store, found, job), 'more refusal')}.")
-        answers = read_set_aside(study.store, found)
-    note(
-        f"{subcommand('overrule ID post')} makes a post of one."
-        if answers
-        else f"Nothing of {found.name} is set aside."
-    )
-    if format == "json":
-        print(json.dumps(list(map(asdict, answers)), indent=2))
-        return
-    for answer in answers:
-        print(printable(f"{answer.id}: {answer.reason}\n{answer.text}\n"))
 
 
 def models(

@@ -37,7 +37,7 @@ def operation_command(operation: Operation[..., Any]) -> Command:
         parameters.append(
             keyword("dry_run", Annotated[bool, switch("--dry-run", operation.dry_run_help)], False)
         )
-    if operation.gives_a_result:
+    if operation.gives_a_result or operation.gives_records:
         parameters.append(keyword("format", TextOrJson, "text"))
     if operation.takes_filter:
         parameters.append(keyword("scope", Scope))

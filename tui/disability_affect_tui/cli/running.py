@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from disability_affect.domain.errors import UsageError
 from disability_affect.runtime.crash_log import explain_failure
 from disability_affect.runtime.paths import APP_NAME, study_path
-from disability_affect_tui.cli.interrupts import STOPPED, start_up_ends
+from disability_affect_tui.cli.interrupts import STOPPED
 from disability_affect_tui.cli.launching import open_front_end
 from disability_affect_tui.shared.settings import settings_in_force
 from disability_affect_tui.shared.terminal import manner, note, silence
@@ -58,9 +58,7 @@ def _run(arguments: list[str]) -> None:
     gc.set_threshold(100_000)  # by default each 700 new objects start a search for garbage
     from disability_affect_tui.cli.commands import command_table
 
-    commands = command_table()
-    start_up_ends()
-    commands(arguments, prog_name=APP_NAME)
+    command_table()(arguments, prog_name=APP_NAME)
 
 
 def _run_subcommand(file: "StudyFile", words: Sequence[str]) -> None:

@@ -8,8 +8,8 @@ from disability_affect.domain.classifiers import HUB
 from disability_affect.domain.collecting import ARCHIVE_CORPUS, open_sets, sets_about
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.language import ENGLISH
+from disability_affect.ingest import operations as ingest_operations
 from disability_affect.ingest.routes import communities
-from disability_affect.operations import posts
 from disability_affect.operations.registry import operations
 from disability_affect.present.collecting import ways_in_words
 from disability_affect.present.naming import disability_in_words
@@ -39,7 +39,7 @@ def collect(state: PlainState, typed: str) -> None:
     if flags:
         work = subcommand(state, "collect", *names, *flags)
     else:
-        work = partial(operate, state.file, posts.collect, _what_to_collect(names))
+        work = partial(operate, state.file, ingest_operations.collect, _what_to_collect(names))
     if run_job(state, "Collecting", work):
         where(state)
 

@@ -2,21 +2,22 @@
 
 from contextlib import suppress
 
-from disability_affect.coding.marking import chosen_excerpts
 from disability_affect.coding.store import settlements
 from disability_affect.coding.store.coders import read_team, set_blind, set_coder, set_done
 from disability_affect.coding.store.codes import read_codes
 from disability_affect.coding.team.settling import disagreements
 from disability_affect.coding.team.wording import disagreement_in_words, name_in_words, team_in_words
-from disability_affect.domain.comparison import Scope
 from disability_affect.domain.distress import FOLDED
 from disability_affect.domain.errors import UsageError
+from disability_affect.domain.masking import FoundName
 from disability_affect.domain.records import FIRST_CODER
 from disability_affect.domain.text import count_of, one_line
+from disability_affect.sharing import name_operations
 from disability_affect.sharing.name_review import decide_names
+from disability_affect.store.tables.posts import find_post
 from disability_affect_tui.plain.dialogue import Withdrawn, ask, choose, say
 from disability_affect_tui.plain.state import PlainState
-from disability_affect_tui.shared.names import names_in
+from disability_affect_tui.shared.performing import perform
 from disability_affect_tui.shared.terminal import agrees
 
 _YES_OR_NO = {"yes": True, "no": False, "skip": None}
@@ -68,9 +69,16 @@ def settle(state: PlainState, typed: str) -> None:
 
 def names(state: PlainState, typed: str) -> None:
     rules_only = bool(typed) and choose("method", {"rules": True}, typed)
-    found = names_in(
-        state.study, [item.post for item in chosen_excerpts(state.study.store, Scope())[0]], rules_only
-    )
+    records = perform(state.file, name_operations.names(rules_only=rules_only)).value
+    found = [
+        FoundName(
+            find_post(state.study.store, item["post"]),
+            (item["start"], item["end"]),
+            item["kind"],
+            item["masked"],
+        )
+        for item in records
+    ]
     say(f"Likely names and places in the real posts that have excerpts: {len(found):,}.")
     for name in found:
         say(f"{name.text}, in a folded post." if state.folds.hides(name.post) else name_in_words(name))

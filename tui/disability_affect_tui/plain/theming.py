@@ -19,7 +19,8 @@ from disability_affect.present.speech import spoken
 from disability_affect.results import analyse
 from disability_affect.themes import operations
 from disability_affect.themes.discovery import discovered_themes
-from disability_affect.themes.records import Hit, Theme, shipped_questions
+from disability_affect.themes.editing import require_unused_name
+from disability_affect.themes.records import Hit, Theme, shipped_questions, theme_name
 from disability_affect.themes.sentences import typical_hits
 from disability_affect.themes.shares import theme_table
 from disability_affect.themes.store.definitions import read_themes
@@ -215,6 +216,7 @@ def _ask_a_model(state: PlainState, theme: Theme) -> None:
 
 def _edit(state: PlainState, theme: Theme | None) -> None:
     name = ask("Name", theme.name if theme else None)
+    require_unused_name(state.study.store, theme_name(name), theme)
     draft = {"name": theme.name if theme else name, "rename": name}
     draft["description"] = ask("Description", theme.description if theme else "")
     source = (
@@ -239,8 +241,6 @@ def _edit(state: PlainState, theme: Theme | None) -> None:
             ", ".join(theme.words) if theme else None,
         )
         draft["exceptions"] = ask("Exceptions, with commas", ", ".join(theme.exceptions) if theme else "")
-    if theme is None and name.lower() in (item.name.lower() for item in read_themes(state.study.store)):
-        raise UsageError(f"There is a theme {name} already. Type theme {name} to edit it.")
     _change(state, operations.theme, **draft)
     say(
         "Saved."

@@ -1,5 +1,6 @@
 """Doing an operation at a terminal, for the commands and plain mode alike: preview, question, progress and outcome."""
 
+import json
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from textwrap import shorten
@@ -11,7 +12,15 @@ from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.records import Post
 from disability_affect.domain.text import printable
 from disability_affect.open_study import OpenStudy
-from disability_affect.operations.declaration import Operation, Outcome, Preview, Task, no_preview
+from disability_affect.operations.declaration import (
+    Operation,
+    Outcome,
+    Preview,
+    Quotes,
+    Task,
+    no_preview,
+    quote_lines,
+)
 from disability_affect.operations.options import Option
 from disability_affect.present.result import Result
 from disability_affect.runtime.crash_log import explain_failure
@@ -61,25 +70,39 @@ def perform(file: StudyFile, task: Task[Any], yes: bool = False) -> Outcome[Any]
     try:
         return _preview_and_run(file, task, yes)
     except StudyError as error:
-        if yes or not can_ask() or not (offer := task.fallback(error)):
+        if (offer := task.fallback(error)) is None:
+            raise
+        question, instead = offer
+        if not question:
+            return perform(file, instead, yes)
+        if yes or not can_ask():
             raise
         note(explain_failure(error))
-        if not agrees(offer[0], by_default=False):
+        if not agrees(question, by_default=False):
             raise StudyError("Stopped. Finished work is saved.") from None
-        return perform(file, offer[1], yes=True)
+        return perform(file, instead, yes=True)
 
 
 def report(outcome: Outcome[Any], format: str = "text") -> None:
     for text in outcome.notes:
         note(text)
+    if format == "json" and isinstance(outcome.value, list):
+        print(json.dumps(outcome.value, indent=2))
+        return
     if outcome.message:
-        print(printable(outcome.message) if outcome.quotes_posts else worded(outcome.message))
+        print(printable(outcome.message) if outcome.is_verbatim else worded(outcome.message))
+    if outcome.quotes:
+        print(printable("\n".join(_quote_lines(outcome.quotes))))
     if isinstance(outcome.value, Result):
         print_result(outcome.value, format)
     if outcome.posts and format == "text":
         _print_openings(outcome.posts)
     if outcome.failure:
         raise StudyError(outcome.failure)
+
+
+def _quote_lines(quotes: Quotes) -> list[str]:
+    return quote_lines(quotes, Folds(load_settings().fold)) if quotes else []
 
 
 def _print_openings(posts: Sequence[Post]) -> None:
@@ -116,7 +139,7 @@ def _previewed(study: OpenStudy, task: Task[Any], yes: bool) -> tuple[Preview, b
 
 def _show_and_ask(preview: Preview, yes: bool) -> bool:
     """Whether the user has said yes in so many words."""
-    quotes = preview.quote_lines(Folds(load_settings().fold)) if preview.quotes else []
+    quotes = _quote_lines(preview.quotes)
     # In a terminal the end is what stays in sight, so the example goes first.
     text = "\n".join(filter(None, [preview.example, *preview.lines, *quotes]))
     if preview.downloads or preview.is_irreversible:

@@ -6,9 +6,9 @@ from typing import Any
 
 from textual.app import ComposeResult
 
+from disability_affect.curate.operations import label, screen
 from disability_affect.domain.curation import criteria_for
 from disability_affect.domain.records import Corpus
-from disability_affect.operations.curation import label, screen
 from disability_affect.operations.declaration import Task
 from disability_affect_tui.explorer.screens.dialog import buttons, hint
 from disability_affect_tui.explorer.screens.job_form import JobForm

@@ -6,10 +6,10 @@ from functools import partial
 
 from disability_affect.domain.archives import EITHER, PAPER_PRESET
 from disability_affect.domain.collecting import ARCHIVE_CORPUS, FROM_ARCHIVE
+from disability_affect.ingest.operations import collect, import_paper
 from disability_affect.ingest.paper import has_paper
 from disability_affect.ingest.paper_manifest import manifest
 from disability_affect.ingest.routes import beyond_the_sets, communities
-from disability_affect.operations.posts import collect, import_paper
 from disability_affect.present.collecting import ways_in_words
 from disability_affect.present.naming import disability_in_words
 from disability_affect.store.tables.collecting import uncollected_sets

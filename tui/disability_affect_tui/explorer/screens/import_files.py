@@ -10,8 +10,8 @@ from textual.widgets import Input
 from disability_affect.domain.distress import CONTENT_NOTE
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.import_options import DATE_ORDERS
+from disability_affect.ingest.operations import import_files
 from disability_affect.operations.declaration import Task
-from disability_affect.operations.posts import import_files
 from disability_affect_tui.explorer.screens.dialog import Field, buttons, field_meaning
 from disability_affect_tui.explorer.screens.job_form import JobForm
 from disability_affect_tui.explorer.widgets.picker import Picker

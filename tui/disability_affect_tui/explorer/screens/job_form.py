@@ -9,12 +9,13 @@ from textual.app import ComposeResult
 from disability_affect.coding.store.coders import done_keys
 from disability_affect.coding.store.reading_list import read_keys
 from disability_affect.domain.errors import NeedsDownload, StudyError, UsageError
-from disability_affect.operations.declaration import Operation, Outcome, Preview, Task
+from disability_affect.operations.declaration import Operation, Outcome, Preview, Task, quote_lines
 from disability_affect.runtime.files import FileInTheWay
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.job_queue import QueuedJob
-from disability_affect_tui.explorer.screens.dialog import Confirm, Dialog
+from disability_affect_tui.explorer.parts import plain
+from disability_affect_tui.explorer.screens.dialog import Confirm, Dialog, TextPage
 from disability_affect_tui.explorer.wording import failure_in_words, for_the_explorer
 
 
@@ -129,7 +130,7 @@ class JobForm(Dialog[str]):
         if preview.nothing_to_do:
             raise UsageError(preview.nothing_to_do)
         self.show_status("")
-        quotes = preview.quote_lines(self.explorer.folds)
+        quotes = quote_lines(preview.quotes, self.explorer.folds)
         if parts := [part for part in (*self.warnings(), *preview.lines, preview.example, *quotes) if part]:
             text = for_the_explorer("\n\n".join(parts))
             question = Confirm(
@@ -161,13 +162,20 @@ class JobForm(Dialog[str]):
             job = Job(self.explorer.say)
             job.is_agreed = True
             try:
-                outcome = for_the_explorer(in_words(await to_thread(perform, self.explorer, task, job)))
+                outcome = await to_thread(perform, self.explorer, task, job)
             except FileInTheWay as error:
                 self.ask_to_replace(error)
                 return
-            self.explorer.say(outcome)
-            self.close(outcome)
-            self.finished(outcome)
+            said = for_the_explorer(in_words(outcome))
+            quotes = quote_lines(outcome.quotes, self.explorer.folds)
+            self.close(said)
+            if quotes:
+                self.app.push_screen(
+                    TextPage(self.operation.name.capitalize(), plain("\n\n".join([said, *quotes])))
+                )
+            else:
+                self.explorer.say(said)
+            self.finished(said)
 
 
 class TaskPreview(JobForm):

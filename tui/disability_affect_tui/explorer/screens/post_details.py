@@ -3,9 +3,9 @@
 from asyncio import to_thread
 
 from disability_affect.curate.labelling import labels_and_verdicts
+from disability_affect.curate.operations import correct
 from disability_affect.domain.comparison import Scope
 from disability_affect.domain.records import Post
-from disability_affect.operations.curation import correct
 from disability_affect.present.curation import labels_in_words
 from disability_affect.results import analyse
 from disability_affect.runtime.jobs import Job

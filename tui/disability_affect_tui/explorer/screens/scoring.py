@@ -13,8 +13,8 @@ from disability_affect.compare.selecting import scorer_choices
 from disability_affect.domain.classifiers import HUB
 from disability_affect.domain.paper_measures import DEPRESSION, DEPROBERTA
 from disability_affect.operations.declaration import Task
-from disability_affect.operations.posts import score
 from disability_affect.score.classifier import HELP as CLASSIFIER_HELP
+from disability_affect.score.operations import score
 from disability_affect.score.registry import declared_scorers
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.screens.choosing import Choose

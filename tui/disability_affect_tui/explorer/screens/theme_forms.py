@@ -10,8 +10,9 @@ from disability_affect.compare.comparing import compare
 from disability_affect.domain.text import count_of, one_line
 from disability_affect.runtime.jobs import Job
 from disability_affect.score.embedding import embed_corpora, embedding_notice, lacking_vectors
-from disability_affect.themes.editing import drafted_theme, save_theme
-from disability_affect.themes.records import Theme, ThemeDraft, WordForms, dictionary_theme, theme_name
+from disability_affect.themes import operations
+from disability_affect.themes.editing import require_unused_name
+from disability_affect.themes.records import Theme, WordForms, dictionary_theme, theme_name
 from disability_affect.themes.sentences import theme_forms
 from disability_affect_tui.explorer.base import ExplorerBase
 from disability_affect_tui.explorer.job_queue import QueuedJob
@@ -54,30 +55,28 @@ class EditTheme(PreviewForm):
 
     async def action_accept(self) -> None:
         name = self._typed("Name")
-        examples = list(filter(None, [self._typed("Or examples")]))
-        words, exceptions = (
-            [*filter(str.strip, self._typed(label).split(","))] for label in ("Words", "Except")
-        )
-        draft = ThemeDraft(
-            self._theme.name if self._theme else name,
-            name,
-            self._typed("Description"),
-            words,
-            exceptions,
-            examples,
-            self._typed("Or a code") or None,
-        )
-        store = self.study.store
-        filters = self.view.filter
+        example = self._typed("Or examples")
+        code = self._typed("Or a code")
+        study = self.study
+        scope = self.view.scope
+        values = {
+            "name": self._theme.name if self._theme else name,
+            "rename": name,
+            "description": self._typed("Description"),
+            "words": self._typed("Words"),
+            "exceptions": self._typed("Except"),
+            "example": example or None,
+            "from_code": code or None,
+        }
 
         def save(job: Job) -> str:
-            theme, _ = drafted_theme(store, draft, filters, job, True)
-            save_theme(store, theme, self._theme)
-            return f"Saved the theme {theme.name}."
+            job.is_agreed = True
+            study.perform(operations.theme.task(values, scope), job)
+            return f"Saved the theme {name}."
 
         with self.failures_shown():
-            theme_name(name)
-            if draft.examples or draft.from_code:
+            await to_thread(require_unused_name, study.store, theme_name(name), self._theme)
+            if example or code:
                 # Until the job has started, the form keeps what was typed.
                 await with_vectors(
                     self.explorer, f"Make the theme {name}", save, on_start=self.close, needs_model=True

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from disability_affect.coding import operations
-from disability_affect.coding.store.codes import read_codes, save_code
+from disability_affect.coding.store.codes import read_codes
 from disability_affect.domain.records import Code
 from disability_affect.domain.text import count_of, one_line
 from disability_affect.runtime.jobs import Job
@@ -88,9 +88,13 @@ class CodebookPage(TabPage):
 
         def save(name: str, parent: str, description: str) -> str:
             changed = None if description == one_line(before.description) else description
-            new_parent = parent if code or parent else None
-            new_name = name if code else None
-            save_code(self.study.store, before.name or name, changed, new_parent, new_name)
+            task = operations.code(
+                before.name or name,
+                description=changed,
+                parent=parent if code or parent else None,
+                rename=name if code else None,
+            )
+            self.study.perform(task, Job())
             return f"Saved {name}."
 
         values = {"Name": before.name, "Parent": before.parent or "", "Description": before.description}

@@ -15,9 +15,9 @@ from disability_affect.domain.comparison import Scope
 from disability_affect.domain.filters import Filter
 from disability_affect.domain.records import Corpus
 from disability_affect.domain.text import count_of
+from disability_affect.generate.operations import generate, generation_task
 from disability_affect.generate.plan import GenerationOptions
 from disability_affect.open_study import OpenStudy
-from disability_affect.operations.generation import generate, generation_task
 from disability_affect.present.numbers import percent
 from disability_affect.present.runs import counts_in_words, run_in_full
 from disability_affect.runtime.files import write_atomically

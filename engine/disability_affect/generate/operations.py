@@ -1,11 +1,13 @@
 """Asking a model for posts."""
 
+from dataclasses import asdict
 from typing import Annotated, Literal
 
 from disability_affect.domain.conditions import named_conditions, shipped_conditions
 from disability_affect.domain.connection import Connection
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.results import Record
+from disability_affect.domain.text import count_of
 from disability_affect.export.automatic_backup import back_up_work
 from disability_affect.generate import overruling, runner
 from disability_affect.generate.design_file import design_in
@@ -36,6 +38,7 @@ from disability_affect.operations.options import (
     About,
     BaseUrl,
     Concurrency,
+    CorpusName,
     File,
     KeyEnv,
     Names,
@@ -49,6 +52,8 @@ from disability_affect.operations.options import (
 from disability_affect.present.runs import preview_in_words, run_outcome, run_record
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
+from disability_affect.store.tables.corpora import named_corpus
+from disability_affect.store.tables.set_aside import read_set_aside
 
 
 @operation(
@@ -134,6 +139,35 @@ def generation_task(options: GenerationOptions) -> Task[Record | None]:
         return WITHOUT_A_TEMPERATURE, generation_task(options.with_temperature(None))
 
     return Task(run, "fill", preview, title=f"Generate {options.corpus_name}", fallback=fallback)
+
+
+@operation("Generate posts with a model", gives_records=True)
+def set_aside(
+    corpus: CorpusName,
+    *,
+    check: Annotated[bool, About("First look for refusals among its stored posts.")] = False,
+) -> Task[list[Record]]:
+    """List the answers that were not taken for posts, such as refusals."""
+
+    def run(store: Store, job: Job) -> Outcome[list[Record]]:
+        found = named_corpus(store, corpus)
+        notes = []
+        if check:
+            notes.append(
+                f"Found {count_of(overruling.set_refusals_aside(store, found, job), 'more refusal')}."
+            )
+        answers = read_set_aside(store, found)
+        size = f"{found.name} has {count_of(len(answers), 'answer')} set aside."
+        advice = "`overrule` makes a post of one." if answers else f"Nothing of {found.name} is set aside."
+        return Outcome(
+            "\n".join(f"{answer.id}: {answer.reason}\n{answer.text}\n" for answer in answers),
+            list(map(asdict, answers)),
+            [*notes, advice],
+            headline=" ".join([*notes, size]),
+            is_verbatim=True,
+        )
+
+    return Task(run, "change" if check else "read")
 
 
 @operation("Generate posts with a model")
