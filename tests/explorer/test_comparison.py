@@ -14,7 +14,8 @@ from disability_affect.score.vader import score_sentiment
 from disability_affect.store.tables.posts import find_post
 from disability_affect_tui.explorer.actions import ACTIONS_BY_ID
 from disability_affect_tui.explorer.tabs.findings import page
-from support import add_corpus, exploring, opened_store
+from disability_affect_tui.explorer.widgets.bars import Bar
+from support import add_corpus, exploring, make_study, opened_store
 
 AUTISM = {"disability": ("autism",)}
 LONG_POST = "Nothing yet. " * 300 + "My doctor was late. Then I ate. The nurse was kind."
@@ -158,3 +159,16 @@ async def test_an_export_shows_only_the_options_that_apply(two_sources, db, kind
         assert {
             label for label in ("Format", "Layout", "Emoji", "Keep column") if label in ui.screen
         } == shown
+
+
+async def test_an_idle_explorer_draws_nothing_under_a_dialog(db, monkeypatch):
+    make_study(db, people=["A day."], model=["A night."])
+    async with exploring(db) as ui:
+        await ui.press("slash")
+        refreshed = []
+        monkeypatch.setattr(Bar, "refresh", lambda bar, *_, **__: refreshed.append(bar))
+        ui.app.redraw_bars()
+        assert refreshed == []
+        ui.app.tab_bar.is_first_start = not ui.app.tab_bar.is_first_start
+        ui.app.redraw_bars()
+        assert refreshed == [ui.app.tab_bar]

@@ -35,7 +35,7 @@ def test_there_are_about_fifty_keys_and_each_has_one_meaning():
     for action in ACTIONS:
         for name in keys_of(action):
             meanings[name].add(SAME_MEANING.get(action.name, action.name))
-    assert sum(bool(action.keys) for action in ACTIONS) <= 60
+    assert 45 <= len(meanings) <= 55
     assert {name: own for name, own in meanings.items() if len(own) > 1} == {}
     assert {name for name, own in meanings.items() if own == {"remove"}} == {"delete", "backspace"}
 

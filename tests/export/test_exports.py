@@ -181,6 +181,8 @@ def imported(cli, file):
                 "home": ("Home (group)", ""),
             },
         ),
+        ("code,excerpts\nstairs,3\ntotal,1\nTotal,4", {"stairs": (None, ""), "total": (None, "")}),
+        ("code,description\nstairs,\nTotal,All of it", {"stairs": (None, ""), "Total": (None, "All of it")}),
         (
             "code,parent,description\nother,barriers,\nother,hope,\nrare,other,\nOther,hope,Late\nhope,,Top",
             {

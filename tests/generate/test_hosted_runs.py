@@ -149,7 +149,7 @@ def test_the_rate_cap_spaces_requests():
         ("gemini", (307, b"", {"Location": "/elsewhere"}), "HTTP 307"),
     ],
 )
-def test_final_failures_stop_at_once_with_the_cure(provider, reply, hint, run, server, cli, monkeypatch):
+def test_final_failures_stop_at_once_with_a_hint(provider, reply, hint, run, server, cli, monkeypatch):
     monkeypatch.setenv("MY_KEY", KEY)
     server.otherwise = reply
     assert hint in run(provider, "--concurrency", 1, "--key-env", "MY_KEY", status=1).err

@@ -223,7 +223,7 @@ def test_a_model_that_cannot_be_downloaded(cli, db, monkeypatch):
     assert not db.exists()
 
 
-def test_a_missing_extra_names_the_cure(cli, db, monkeypatch):
+def test_a_missing_extra_says_how_to_install_it(cli, db, monkeypatch):
     make_study(db, people=["A post."])
     monkeypatch.setattr("disability_affect.models.neural.process.find_spec", lambda name: None)
     assert "`models` extra" in cli("generate", "--model", "local:", status=1).err

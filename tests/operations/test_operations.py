@@ -14,6 +14,7 @@ from disability_affect import Study, StudyError, UsageError
 from disability_affect.operations.declaration import DECLARED
 from disability_affect.operations.registry import operations
 from disability_affect.study import method
+from disability_affect.themes.store.definitions import find_theme
 from disability_affect_tui.cli.commands import command_table
 from support import TESTS, exploring, make_study
 
@@ -217,3 +218,41 @@ def test_an_error_carries_its_option_and_a_name_in_it_is_never_reworded(cli, db)
     assert refused.value.options == ["text_column"]
     said = cli("import", "`encoding`.csv", "--corpus", "c", "--text-column", "nope", status=1).err
     assert "`encoding`.csv" in said and "--text-column" in said
+
+
+def test_judging_hits_is_one_operation_for_the_command_and_the_method(db, cli):
+    make_study(db, people=TEXTS, model=TEXTS[:1])
+    hits = [{"id": "people/2", "quote": "My pain is back."}]
+    assert json.loads(cli("judge", "pain", "--format", "json").out) == hits
+    with disability_affect.open(db) as study:
+        assert study.judge("pain") == hits
+        with pytest.raises(UsageError, match="one of yes and no"):
+            study.judge("pain", "people/2", "maybe")
+        study.judge("pain", "people/2", "yes")
+    assert json.loads(cli("judge", "pain", "--format", "json").out) == []
+
+
+async def test_a_form_shows_the_quotes_of_its_outcome_and_keeps_a_folded_post_folded(db):
+    make_study(db, people=["My pain is back.", "The pain makes me want to die."], model=TEXTS[:1])
+    async with exploring(db, fold=True) as ui:
+        await ui.press("space", *"judge:", "enter", *"pain", "enter")
+        await ui.until(lambda: "people/1: My pain is back." in ui.prose)
+        assert "people/2: Folded" in ui.prose and "die" not in ui.prose
+
+
+def test_names_are_found_and_masked_from_python(db):
+    make_study(db, people=["I saw Dr Okafor about it."], model=TEXTS[:1])
+    with disability_affect.open(db) as study:
+        assert study.names(posts=True, rules_only=True) == [
+            {"post": "people/1", "start": 9, "end": 15, "text": "Okafor", "kind": "person", "masked": False}
+        ]
+        study.names(posts=True, rules_only=True, mask_all=True)
+        assert study.names(posts=True, rules_only=True) == []
+
+
+async def test_the_form_of_a_new_theme_never_replaces_one(db):
+    make_study(db, people=TEXTS, model=TEXTS)
+    async with exploring(db) as ui:
+        before = find_theme(ui.store, "pain")
+        await ui.press("themes.new", *"Pain", "tab", "tab", *"rain", "enter")
+        assert "There is a theme Pain already" in ui.prose and find_theme(ui.store, "pain") == before

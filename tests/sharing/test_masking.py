@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from disability_affect.analysis.words.log_odds import weigh_terms
+from disability_affect.domain import contact_details
 from disability_affect.domain.contact_details import identifiers
 from disability_affect.domain.names import likely_names, own_names
 from disability_affect.study import Study
 from disability_affect.themes.records import Theme
 from disability_affect.themes.store.definitions import save_themes
-from support import exploring, make_study
+from support import add_corpus, exploring, make_study, selection
 
 INTRODUCED = (
     "Hi, my name is Orla Wrenfield. I am 32 years old. My son Tobin and I live in Keswick. Orla is tired."
@@ -130,3 +132,25 @@ def test_a_model_finds_names_that_no_rule_does(db, cli):
     assert cli("names", "--posts", "--rules-only").out == ""
     listed = cli("names", "--posts", "--yes").out
     assert "Marianne Holt (person" in listed and "Glasgow (place" in listed
+
+
+def test_a_provisional_list_of_words_withholds_the_names_of_the_posts_counted_so_far(study, monkeypatch):
+    monkeypatch.setattr("disability_affect.analysis.words.tokens.POSTS_A_BLOCK", 6)
+    monkeypatch.setattr("disability_affect.analysis.words.withholding._POSTS_SEARCHED", 18)
+    add_corpus(
+        study, "forum", [f"Ask u/fern{n // 6} about stairs, part {n}." for n in range(300)], score=False
+    )
+    add_corpus(study, "model", [f"Sunshine fills day {n}." for n in range(6)], "generated", score=False)
+    for _ in range(3):
+        so_far = weigh_terms(study, [selection(study, "forum")], [selection(study, "model")], seconds=0)
+        terms = " ".join(item.term for item in so_far.found)
+        assert not so_far.finished and "stairs" in terms and "fern" not in terms
+
+
+@given(
+    st.lists(st.sampled_from([*"@/.:( \nua1", "www", "http", "com", "user", "co.uk"]), max_size=12).map(
+        "".join
+    )
+)
+def test_the_quick_look_for_identifiers_misses_none(text):
+    assert set(identifiers(text)) >= {match.span() for match in contact_details._IDENTIFIER.finditer(text)}

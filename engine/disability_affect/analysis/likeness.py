@@ -25,7 +25,8 @@ from disability_affect.store.queries.values import prompts_of
 from disability_affect.store.tables.absent_texts import require_corpus_texts
 from disability_affect.store.tables.posts import stream_posts
 from disability_affect.store.tables.vectors import Vectors, post_vectors
-from disability_affect.themes.shares import YES, sample_notes
+from disability_affect.themes.analysis import YES
+from disability_affect.themes.caveats import sample_notes
 
 _NEIGHBOURS = 5
 _FEWEST = 10  # posts of each corpus in one draw

@@ -19,7 +19,7 @@ from disability_affect.coding.team import agreement as coder_agreement
 from disability_affect.domain.errors import UsageError
 from disability_affect.domain.results import Analysis
 from disability_affect.evaluation import analyses as evaluation
-from disability_affect.themes import shares as themes
+from disability_affect.themes import analysis as themes
 from disability_affect.themes.validation import analysis as validations
 
 ANALYSES: list[Analysis] = [

@@ -56,7 +56,9 @@ def read_page(
 
 def matches_in(post: Post, page: Page, search: str) -> Sequence[Span]:
     """The sentences that have a theme of the filter, or else the text that is searched for."""
-    return page.theme_spans[post.key] or sentences_around(post.text, search_spans(post.text, search))
+    return page.theme_spans[post.key] or sentences_around(
+        post.text, search_spans(post.text, search), post.language
+    )
 
 
 def position_of(store: Store, pool: Pool, sort: Sort, post_key: int) -> int | None:

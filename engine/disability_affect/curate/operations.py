@@ -283,6 +283,6 @@ def correct(
         if disability or activity:
             labelling.correct(store, found, as_names(disability) or None, as_names(activity) or None)
         lines = labels_in_words(found, *labelling.labels_and_verdicts(store, found))
-        return Outcome("\n".join(lines), None, quotes_posts=True)
+        return Outcome("\n".join(lines), None, is_verbatim=True)
 
     return Task(run)

@@ -22,9 +22,9 @@ def sentence_spans(text: str, language: str | None = None) -> list[Span]:
     return spans
 
 
-def sentences_around(text: str, spans: Sequence[Span]) -> list[Span]:
+def sentences_around(text: str, spans: Sequence[Span], language: str | None = None) -> list[Span]:
     """The sentences that the spans touch. A span that runs over several gives them as one."""
-    sentences = sentence_spans(text) if spans else []
+    sentences = sentence_spans(text, language) if spans else []
     touched = ([span for span in sentences if span[0] < end and span[1] > start] for start, end in spans)
     return list(dict.fromkeys((own[0][0], own[-1][1]) for own in touched if own))
 

@@ -8,14 +8,14 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from disability_affect.domain.errors import CommandName, StudyError, os_reason
-from disability_affect.runtime.decoding import decoded
+from disability_affect.domain.errors import CommandName, StudyError
+from disability_affect.runtime.decoding import read_small_text
 from disability_affect_data import data_file
 
 Layout = dict[str, Any]  # the core schema of each setting, by its name
 
 _LARGEST = 1_000_000
-_CURES = {  # by the type of pydantic's error
+_HINTS = {  # by the type of pydantic's error
     "string_type": "must be text in quotes",
     "string_too_short": "must not hold empty quotes",
     "list_type": 'must be words in square brackets, as in ["one", "two"]',
@@ -25,19 +25,11 @@ _CURES = {  # by the type of pydantic's error
 
 
 def read_toml(path: Path, may_be_empty: bool = False) -> dict[str, Any]:
+    text = read_small_text(path, _LARGEST)
+    if not text.strip() and not may_be_empty:
+        raise StudyError(f"{path} is empty. Start from a copy that ", CommandName("template"), " saves.")
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
-        if len(content) > _LARGEST:
-            raise StudyError(
-                f"{path} is over a megabyte, which is more than a file of settings or themes may be. "
-                "Check the file's name."
-            )
-        if not content.strip() and not may_be_empty:
-            raise StudyError(f"{path} is empty. Start from a copy that ", CommandName("template"), " saves.")
-        return tomllib.loads(decoded(content).replace("\r\n", "\n").replace("\r", "\n"))
-    except OSError as error:
-        raise StudyError(f"Could not read {path}: {os_reason(error)}. Check the file's name.") from error
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         hint = 'Save it as plain text, with "straight quotes" around words.'
         raise StudyError(f"{path} is not valid TOML: {error}. {hint}") from error
@@ -69,7 +61,7 @@ def check_settings(path: Path, values: dict[str, Any], layout: Layout) -> None:
         place = [name for name in fault["loc"] if isinstance(name, str)]
         setting = repr(".".join(place).removesuffix(".[key]"))  # a name may hold any character
         if fault["type"] != "extra_forbidden":
-            raise StudyError(f"In {path}, {setting} {_CURES.get(fault['type'], fault['msg'])}.") from error
+            raise StudyError(f"In {path}, {setting} {_HINTS.get(fault['type'], fault['msg'])}.") from error
         for name in place[:-1]:
             schema = schema.get("values_schema") or schema["fields"][name]["schema"]
             schema = schema.get("items_schema", schema)

@@ -33,6 +33,7 @@ from disability_affect.operations.options import (
     comma_separated,
 )
 from disability_affect.present.curation import privacy_notice
+from disability_affect.present.naming import some_of
 from disability_affect.runtime.jobs import Job
 from disability_affect.store.database import Store
 from disability_affect.store.tables.absent_texts import require_texts
@@ -42,7 +43,7 @@ from disability_affect.themes import sentences as theme_sentences
 from disability_affect.themes.records import Theme, ThemeDraft
 from disability_affect.themes.store.answers import answers_to
 from disability_affect.themes.store.definitions import find_theme, read_themes
-from disability_affect.themes.theme_files import read_theme_file, some_of
+from disability_affect.themes.theme_files import NAMED_IN_A_NOTE, read_theme_file
 from disability_affect.themes.wording import (
     asking_in_words,
     forms_in_words,
@@ -278,7 +279,9 @@ def import_themes(
             lines.append(f"And {count_of(len(rest), 'more theme')}.")
         names = {item.name.lower() for item in known}
         if replaced := [item.name for item in changed if item.name.lower() in names]:
-            lines.append(f"These replace the study's themes of the same name: {some_of(replaced)}.")
+            lines.append(
+                f"These replace the study's themes of the same name: {some_of(replaced, NAMED_IN_A_NOTE)}."
+            )
         return Preview([*lines, *found.notes], "Save?" if changed else "")
 
     def run(store: Store, _: Job) -> Outcome[int]:

@@ -1,6 +1,5 @@
 """What posts are about: each theme's share of each corpus, and which themes the others leave out or add."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -8,34 +7,27 @@ from itertools import chain
 import numpy as np
 
 from disability_affect.analysis.words.withholding import withheld_words
-from disability_affect.domain.comparison import Comparison, Pool, language_of_pool, name_of
+from disability_affect.domain.comparison import Pool, language_of_pool, name_of
 from disability_affect.domain.filters import Selection, Sort
 from disability_affect.domain.masking import without_words
 from disability_affect.domain.measures import Totals
 from disability_affect.domain.results import (
     SIGNIFICANCE_LEVEL,
     TOO_FEW_TO_TEST,
-    Analysis,
     Column,
     Estimate,
-    Parameter,
     Record,
     ResultTable,
 )
-from disability_affect.domain.text import listed
-from disability_affect.models.sentences.choosing import encoder_for
 from disability_affect.runtime.jobs import Job
-from disability_affect.score.embedding import embed_corpora, require_encoder
 from disability_affect.stats.gaps import difference, holm
 from disability_affect.stats.intervals import spread_of
 from disability_affect.store.database import Store
 from disability_affect.store.queries.matching import matching_keys
 from disability_affect.store.queries.totals import share_totals
 from disability_affect.store.queries.values import prompts_of
-from disability_affect.store.tables.absent_texts import has_texts, require_corpus_texts
-from disability_affect.themes.discovery import discover_themes, discovered_themes
-from disability_affect.themes.records import MOST_WITH_VECTORS, Theme, failed_answers_in_words, shipped_themes
-from disability_affect.themes.store.answers import answering_models, answers_to
+from disability_affect.themes.caveats import theme_caveats
+from disability_affect.themes.records import Theme
 from disability_affect.themes.store.definitions import (
     judgements_of,
     named_themes,
@@ -47,10 +39,8 @@ from disability_affect.themes.store.hits import (
     Counts,
     count_ahead,
     hit_counts,
-    is_measurable,
 )
 from disability_affect.themes.validation.corrections import Validated, corrected_share, validated
-from disability_affect.themes.validation.samples import sample_of
 
 DIRECTIONS = ("left out", "added", "no clear gap", TOO_FEW_TO_TEST)
 _REPEATING = 0.4  # a correlation
@@ -314,102 +304,3 @@ def _record(theme: Theme, corpus: str, found: _Occurrence, gap: Record) -> Recor
         record |= {"corrected": own.judged.corrected, "recall": own.recall, "validated": len(own.judged)}
         record |= {"precision": own.precision, "judged": int(own.judged.hits.sum())}
     return record
-
-
-def theme_caveats(store: Store, themes: Sequence[Theme], selections: Pool) -> list[str]:
-    notes = (
-        ["The starter themes are model-written word lists."] if set(themes) & set(shipped_themes()) else []
-    )
-    if not themes:
-        notes.append(
-            "No theme applies here. Add words of your own with `theme`, or discover some with `themes`."
-        )
-    if by_meaning := [theme for theme in themes if theme.centres]:
-        notes += [
-            "Discovered themes were fitted to some of these posts, which can widen their gaps.",
-            *sample_notes(selections),
-        ]
-        lacking = [item.corpus.name for item in selections if not is_measurable(store, item, by_meaning[:1])]
-        if lacking:
-            notes.append(
-                f"Discovered themes are not measured in {listed(lacking)}, whose posts have not been embedded."
-            )
-    notes += (_asked_in_words(store, theme, selections) for theme in themes if theme.question)
-    by_words = [theme for theme in themes if theme.is_by_words]
-    return notes + [
-        f"Not measured in {item.corpus.name}, which came in a bundle without its text: {listed(names)}."
-        for item in selections
-        if (names := [theme.name for theme in by_words if not is_measurable(store, item, [theme])])
-    ]
-
-
-def _asked_in_words(store: Store, theme: Theme, selections: Pool) -> str:
-    answers = answers_to(store, theme)
-    keys = [key for item in selections for key in matching_keys(store, item, Sort()).tolist()]
-    verdicts = Counter[str](answers[key].verdict for key in keys if key in answers)
-    unchecked = [item.corpus.name for item in selections if not sample_of(store, theme, item)]
-    parts = [
-        f"The hits of {theme.name} are machine-made. {listed(answering_models(store, theme))} read "
-        f"{verdicts.total():,} of these {len(keys):,} posts, and was asked: {theme.question}",
-        failed_answers_in_words(verdicts),
-        f"Its share is unchecked in {listed(unchecked)}." if unchecked else "",
-    ]
-    return " ".join(filter(None, parts))
-
-
-def sample_notes(selections: Pool) -> list[str]:
-    large = [item.corpus.name for item in selections if item.corpus.size > MOST_WITH_VECTORS]
-    return (
-        [f"Results by meaning use a seeded sample of {MOST_WITH_VECTORS:,} posts of {listed(large)}."]
-        if large
-        else []
-    )
-
-
-def _themes(
-    store: Store, comparison: Comparison, job: Job, discover: bool, again: bool, yes: bool
-) -> list[ResultTable]:
-    selections = [*comparison.reference, *comparison.others]
-    notes = []
-    language = comparison.language
-    by_meaning = [theme for theme in themes_in(store, language) if theme.centres]
-    if again or (discover and not discovered_themes(store, language)):
-        comparison.require_both_sides()
-        require_corpus_texts(store, [item.corpus for item in selections])
-        require_encoder(language, yes)
-        embed_corpora(store, selections, job, yes)
-        discover_themes(store, comparison.reference, comparison.models or comparison.others, job)
-    elif by_meaning:
-        notes += ["The discovered themes are frozen. `again` replaces them."] if discover else []
-        has_centres = any(not theme.is_withheld for theme in by_meaning)
-        if has_centres and not store.read_only and (discover or yes or encoder_for(language).is_cached()):
-            embed_corpora(store, [item for item in selections if has_texts(store, item.corpus)], job, yes)
-    controls = [
-        item
-        for item in comparison.selections
-        if item.corpus.name in comparison.filter["corpus"] and item not in selections
-    ]
-    table = theme_table(store, comparison.reference, [*comparison.others, *controls], job)
-    return [replace(table, notes=[*table.notes, *notes])]
-
-
-YES = Parameter("yes", "Agree to download the sentence model.", "flag", False)
-ANALYSIS = Analysis(
-    "themes",
-    "Themes",
-    "Give each theme's share of the posts, and what the models leave out and add",
-    _themes,
-    [
-        Parameter(
-            "discover",
-            "Also find themes without being told any, and freeze them in the study.",
-            "flag",
-            False,
-        ),
-        Parameter("again", "Discover themes again, and replace the saved ones.", "flag", False),
-        YES,
-    ],
-    report_section="Themes",
-    needs_reference=True,
-    writes=True,
-)

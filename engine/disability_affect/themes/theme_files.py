@@ -7,6 +7,7 @@ from pathlib import Path
 
 from disability_affect.domain.errors import StudyError, UsageError
 from disability_affect.domain.text import one_line
+from disability_affect.present.naming import some_of
 from disability_affect.runtime.decoding import read_lines
 from disability_affect.runtime.settings_files import check_settings, read_toml, section
 from disability_affect.themes.dictionary_formats import Dictionary, read_dictionary
@@ -14,7 +15,7 @@ from disability_affect.themes.records import Theme, dictionary_theme, themes_fro
 from disability_affect.themes.word_patterns import check_terms
 
 MOST_THEMES = 500
-_NAMED_IN_A_NOTE = 20
+NAMED_IN_A_NOTE = 20
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,6 @@ def read_theme_file(path: Path) -> ThemeFile:
     except (StudyError, csv.Error) as error:
         raise StudyError(f"{path} was not imported: {error}") from error
     return _from_a_dictionary(path, dictionary) if dictionary else _from_toml(path)
-
-
-def some_of(names: Sequence[str]) -> str:
-    more = len(names) - _NAMED_IN_A_NOTE
-    return one_line(", ".join(names[:_NAMED_IN_A_NOTE])) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _from_toml(path: Path) -> ThemeFile:
@@ -68,7 +64,14 @@ def _from_a_dictionary(path: Path, dictionary: Dictionary) -> ThemeFile:
         "Passed over where their category is unknown or has a condition": dictionary.unread,
         "Categories that were passed over, as they have no words": empty,
     }
-    return ThemeFile(themes, [f"{why}: {some_of(names)}." for why, names in passed_over.items() if names])
+    return ThemeFile(
+        themes,
+        [
+            f"{why}: {one_line(some_of(names, NAMED_IN_A_NOTE))}."
+            for why, names in passed_over.items()
+            if names
+        ],
+    )
 
 
 def _can_be_matched(word: str) -> bool:

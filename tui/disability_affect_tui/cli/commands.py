@@ -47,13 +47,20 @@ MAIN_COMMANDS = (
 
 
 # These only print, so they are written by hand. Every other command is an operation or an analysis.
-_PRINTING: dict[Group, list[Command]] = {
-    "Screen and label them": [curating.review, curating.funnel],
-    "Generate posts with a model": [generating.runs, generating.models, generating.template],
-    "Score and compare": [reading.summary, reading.posts],
-    "Code passages": [excerpting.excerpts, excerpting.codes],
-    "Code as a team": [teamwork.disagreements],
-    "Manage the study": [corpora.corpora, preferences.settings, preferences.keys],
+_PRINTING: dict[Command, Group] = {
+    curating.review: "Screen and label them",
+    curating.funnel: "Screen and label them",
+    generating.runs: "Generate posts with a model",
+    generating.models: "Generate posts with a model",
+    generating.template: "Generate posts with a model",
+    reading.summary: "Score and compare",
+    reading.posts: "Score and compare",
+    excerpting.excerpts: "Code passages",
+    excerpting.codes: "Code passages",
+    teamwork.disagreements: "Code as a team",
+    corpora.corpora: "Manage the study",
+    preferences.settings: "Manage the study",
+    preferences.keys: "Manage the study",
 }
 
 
@@ -71,7 +78,7 @@ class _Subcommand(TyperCommand):
 
 def _declared() -> Iterator[tuple[Group, Command]]:
     """Every command with its job. Those that need the fewest imports come first."""
-    yield from ((job, command) for job, own in _PRINTING.items() for command in own)
+    yield from ((job, command) for command, job in _PRINTING.items())
     yield "Manage the study", commands
     for name, analysis in analyses().items():
         if name != "summary":
@@ -89,7 +96,7 @@ def _place(job: Group, command: Command) -> tuple[int, int, bool]:
     """In the list of all commands: within its job the main ones come first, and those that only print come last."""
     name = _name_of(command)
     among_main = MAIN_COMMANDS.index(name) if name in MAIN_COMMANDS else len(MAIN_COMMANDS)
-    return get_args(Group).index(job), among_main, command in _PRINTING.get(job, ())
+    return get_args(Group).index(job), among_main, command in _PRINTING
 
 
 class _BuiltOnUse(Mapping[str, Any]):

@@ -39,7 +39,7 @@ from disability_affect.stats.intervals import Z_95
 from disability_affect.store.database import Store
 from disability_affect.store.queries.matching import count_matches
 from disability_affect.store.tables.absent_texts import has_texts
-from disability_affect.themes.shares import YES
+from disability_affect.themes.analysis import YES
 from disability_affect.themes.store.definitions import themes_in
 from disability_affect.themes.store.hits import is_measurable
 

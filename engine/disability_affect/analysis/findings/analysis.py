@@ -39,7 +39,8 @@ from disability_affect.store.tables.corpora import visible_corpora
 from disability_affect.store.tables.labels import estimated_facets
 from disability_affect.store.tables.languages import in_language
 from disability_affect.store.tables.runs import primary_outcomes
-from disability_affect.themes.shares import count_themes, theme_caveats
+from disability_affect.themes.caveats import theme_caveats
+from disability_affect.themes.shares import count_themes
 from disability_affect.themes.store.definitions import read_themes
 
 _COLUMNS = [

@@ -17,7 +17,7 @@ from disability_affect.store.queries.matching import pooled_keys
 from disability_affect.store.tables.absent_texts import require_corpus_texts
 from disability_affect.store.tables.posts import read_posts
 from disability_affect.store.tables.vectors import post_vectors
-from disability_affect.themes.shares import sample_notes
+from disability_affect.themes.caveats import sample_notes
 
 _COLUMNS = [
     Column("id", "Post"),

@@ -24,6 +24,9 @@ def read_table_codes(path: Path, sheet: str | None, notes: list[str]) -> list[Fo
         headings = {column_key(name): name for row in read for name in row.cells}
         rows = [{key: _unguarded(texts.get(key, "")) for key in headings} for texts in map(Row.texts, read)]
         columns = find_columns(list(headings))
+        if rows and _is_a_total(rows[-1]):
+            notes.append("Passed over the last row, which holds totals.")
+            rows.pop()
         paths = paths_of(rows, columns)
     tree = CodeTree()
     for cells, levels in zip(rows, paths, strict=True):
@@ -46,6 +49,13 @@ def _whole_rows(table: Table) -> list[Row]:
     except CutShort as cut:
         raise StudyError(f"{cut}. No code was imported.") from cut
     return rows
+
+
+def _is_a_total(cells: Cells) -> bool:
+    """A table of counts may end with their sums. A code that is called Total has words of its own, or no count."""
+    first, *others = [cell.strip() for cell in cells.values() if cell.strip()] or [""]
+    is_a_number = re.compile(r"[\d.,% ]+").fullmatch
+    return column_key(first) in ("total", "totals", "sum") and bool(others) and all(map(is_a_number, others))
 
 
 def _description(cells: Cells, columns: Columns, headings: Mapping[str, str]) -> str:

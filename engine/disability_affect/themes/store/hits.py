@@ -62,7 +62,7 @@ def theme_spans(store: Store, theme: Theme, post: Post) -> list[Span]:
     """The sentences that have it."""
     if not theme.is_by_words and post.has_text:
         return sorted(sentence_hits(store, post.corpus.key, theme).get(post.key, ()))
-    return sentences_around(post.text, theme.word_spans(post.text))
+    return sentences_around(post.text, theme.word_spans(post.text), post.language)
 
 
 def theme_condition(store: Store, selection: Selection) -> tuple[str, bytes]:

@@ -173,7 +173,7 @@ class PostPane(Part):
         spans = self._marks.get(post.key, ()), self._masks.get(post.key, ()), page.theme_spans[post.key]
         words = leading_emotions(post.text, view.emotions)
         match = self.matches[self._match_number] if self.matches else None
-        shown = Shown(post.text, post.key, words, view.tags, view.filter.search, *spans, match)
+        shown = Shown(post.text, post.key, words, view.tags, view.filter.search, *spans, match, post.language)
         self.text.show(Shown() if hidden else shown)
 
     def on_resize(self) -> None:

@@ -32,6 +32,7 @@ class Shown:
     masks: Sequence[Span] = ()
     on_theme: Sequence[Span] = ()
     match: Span | None = None  # the one that the reader is at
+    language: str | None = None
 
 
 class PostText(ScrollView, can_focus=True):

@@ -24,6 +24,10 @@ class SelectableText(PostText):
 
     _dragging_from: Glyph | None = None
 
+    @property
+    def _sentences(self) -> list[Span]:
+        return sentence_spans(self.shown.text, self.shown.language)
+
     def show(self, shown: Shown) -> None:
         if shown.post_key != self.shown.post_key:
             self.select(None)
@@ -39,7 +43,7 @@ class SelectableText(PostText):
         """At the match, or else at the first sentence in sight."""
         if self.shown.match:
             self._select_and_reveal(self.shown.match)
-        elif sentences := sentence_spans(self.shown.text):
+        elif sentences := self._sentences:
             visible = (span for span in sentences if span[0] >= self.top_offset)
             self._select_and_reveal(next(visible, sentences[-1]))
 
@@ -55,14 +59,14 @@ class SelectableText(PostText):
     def action_sentence(self, step: int) -> None:
         assert self.passage
         start, end = self.passage
-        sentences = sentence_spans(self.shown.text)[::step]
+        sentences = self._sentences[::step]
         further = (span for span in sentences if (span[0] >= end if step > 0 else span[1] <= start))
         self._select_and_reveal(next(further, self.passage))
 
     def action_move_end(self, unit: str, step: int) -> None:
         assert self.passage
         start, end = self.passage
-        spans = (sentence_spans if unit == "sentence" else word_spans)(self.shown.text)[::step]
+        spans = (self._sentences if unit == "sentence" else word_spans(self.shown.text))[::step]
         end = next((edge for _, edge in spans if (edge - end) * step > 0 and edge > start), end)
         self.select((start, end))
         self.reveal(end - 1)

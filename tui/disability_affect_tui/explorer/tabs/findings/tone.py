@@ -22,6 +22,7 @@ from disability_affect_tui.explorer.tabs.findings.page import FindingsPage
 from disability_affect_tui.explorer.widgets.summary_chart import SummaryChart
 
 _IN_ANOTHER_LANGUAGE = "In this language, only a classifier of your choice can measure the tone."
+_POOLED = "Every post counts alike here, whereas the Answer weighs the disabilities equally."
 
 
 class TonePage(FindingsPage[None]):
@@ -64,7 +65,10 @@ class TonePage(FindingsPage[None]):
         compared = [self._left_name, *sides.right.names]
         shares = await query(self.study, lambda: [(name, headline(store, pools[name])) for name in compared])
         claim = tone_in_words(shares) if comparison.language == ENGLISH else _IN_ANOTHER_LANGUAGE
-        self.open_with(sides, claim, notes=_notes(comparison))
+        pools_disabilities = len(comparison.filter["disability"]) != 1 and any(
+            corpus.has_disability for corpus in sides.left.corpora
+        )
+        self.open_with(sides, claim, _POOLED if pools_disabilities else "", _notes(comparison))
         self.bars.show(summaries)
         warnings = [
             f"* {note}" for note in dict.fromkeys(map(not_filtered_note, comparison.selections)) if note
