@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 from disability_affect.analysis.words.log_odds import weigh_terms
 from disability_affect.domain import contact_details
 from disability_affect.domain.contact_details import identifiers
+from disability_affect.domain.filters import Filter, Selection
 from disability_affect.domain.names import likely_names, own_names
+from disability_affect.store.tables.corpora import find_corpus
 from disability_affect.study import Study
 from disability_affect.themes.records import Theme
 from disability_affect.themes.store.definitions import save_themes
-from support import add_corpus, exploring, make_study, selection
+from support import add_corpus, exploring, make_study
 
 INTRODUCED = (
     "Hi, my name is Orla Wrenfield. I am 32 years old. My son Tobin and I live in Keswick. Orla is tired."
@@ -142,7 +144,12 @@ def test_a_provisional_list_of_words_withholds_the_names_of_the_posts_counted_so
     )
     add_corpus(study, "model", [f"Sunshine fills day {n}." for n in range(6)], "generated", score=False)
     for _ in range(3):
-        so_far = weigh_terms(study, [selection(study, "forum")], [selection(study, "model")], seconds=0)
+        so_far = weigh_terms(
+            study,
+            [Selection(find_corpus(study, "forum"), Filter())],
+            [Selection(find_corpus(study, "model"), Filter())],
+            seconds=0,
+        )
         terms = " ".join(item.term for item in so_far.found)
         assert not so_far.finished and "stairs" in terms and "fern" not in terms
 
