@@ -13,6 +13,7 @@ import toys
 from disability_affect import Study, StudyError, UsageError
 from disability_affect.operations.declaration import DECLARED
 from disability_affect.operations.registry import operations
+from disability_affect.runtime.paths import settings_path
 from disability_affect.study import method
 from disability_affect.themes.store.definitions import find_theme
 from disability_affect_tui.cli.commands import command_table
@@ -256,3 +257,12 @@ async def test_the_form_of_a_new_theme_never_replaces_one(db):
         before = find_theme(ui.store, "pain")
         await ui.press("themes.new", *"Pain", "tab", "tab", *"rain", "enter")
         assert "There is a theme Pain already" in ui.prose and find_theme(ui.store, "pain") == before
+
+
+def test_a_broken_settings_file_stops_no_command_that_quotes_posts(db, cli):
+    make_study(db, people=TEXTS, model=TEXTS[:1])
+    settings_path().parent.mkdir(exist_ok=True)
+    settings_path().write_text("fold = maybe")
+    for command in ("judge", "theme"):
+        outcome = cli(command, "pain")
+        assert "people/2: My pain is back." in outcome.out and "The settings are ignored" in outcome.err

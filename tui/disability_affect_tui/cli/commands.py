@@ -46,8 +46,8 @@ MAIN_COMMANDS = (
 ).split()
 
 
-# These only print, so they are written by hand. Every other command is an operation or an analysis.
-_PRINTING: dict[Command, Group] = {
+# These change no study, and are written by hand. Every other command is an operation or an analysis.
+_WRITTEN_BY_HAND: dict[Command, Group] = {
     curating.review: "Screen and label them",
     curating.funnel: "Screen and label them",
     generating.runs: "Generate posts with a model",
@@ -78,7 +78,7 @@ class _Subcommand(TyperCommand):
 
 def _declared() -> Iterator[tuple[Group, Command]]:
     """Every command with its job. Those that need the fewest imports come first."""
-    yield from ((job, command) for command, job in _PRINTING.items())
+    yield from ((job, command) for command, job in _WRITTEN_BY_HAND.items())
     yield "Manage the study", commands
     for name, analysis in analyses().items():
         if name != "summary":
@@ -93,10 +93,10 @@ def _name_of(command: Command) -> str:
 
 
 def _place(job: Group, command: Command) -> tuple[int, int, bool]:
-    """In the list of all commands: within its job the main ones come first, and those that only print come last."""
+    """Within a job, the main commands come first in the list, and those that are written by hand come last."""
     name = _name_of(command)
     among_main = MAIN_COMMANDS.index(name) if name in MAIN_COMMANDS else len(MAIN_COMMANDS)
-    return get_args(Group).index(job), among_main, command in _PRINTING
+    return get_args(Group).index(job), among_main, command in _WRITTEN_BY_HAND
 
 
 class _BuiltOnUse(Mapping[str, Any]):

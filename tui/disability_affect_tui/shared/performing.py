@@ -16,7 +16,6 @@ from disability_affect.operations.declaration import (
     Operation,
     Outcome,
     Preview,
-    Quotes,
     Task,
     no_preview,
     quote_lines,
@@ -26,7 +25,7 @@ from disability_affect.present.result import Result
 from disability_affect.runtime.crash_log import explain_failure
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.shared.printing import print_result
-from disability_affect_tui.shared.settings import load_settings
+from disability_affect_tui.shared.settings import Settings, load_settings
 from disability_affect_tui.shared.study_file import StudyFile
 from disability_affect_tui.shared.terminal import (
     agrees,
@@ -92,7 +91,7 @@ def report(outcome: Outcome[Any], format: str = "text") -> None:
     if outcome.message:
         print(printable(outcome.message) if outcome.is_verbatim else worded(outcome.message))
     if outcome.quotes:
-        print(printable("\n".join(_quote_lines(outcome.quotes))))
+        print(printable("\n".join(quote_lines(outcome.quotes, _folds()))))
     if isinstance(outcome.value, Result):
         print_result(outcome.value, format)
     if outcome.posts and format == "text":
@@ -101,12 +100,16 @@ def report(outcome: Outcome[Any], format: str = "text") -> None:
         raise StudyError(outcome.failure)
 
 
-def _quote_lines(quotes: Quotes) -> list[str]:
-    return quote_lines(quotes, Folds(load_settings().fold)) if quotes else []
+def _folds() -> Folds:
+    """A script should not fail for a preference. The command has said already that the settings are ignored."""
+    try:
+        return Folds(load_settings().fold)
+    except StudyError:
+        return Folds(Settings().fold)
 
 
 def _print_openings(posts: Sequence[Post]) -> None:
-    folds = Folds(load_settings().fold)
+    folds = _folds()
     for post in (post for post in posts if post.has_text):
         opening = FOLDED if folds.hides(post) else shorten(post.text, _OPENING, placeholder="…")
         print(printable(f"\n{post.corpus.source} ({post.id}): {opening}"))
@@ -139,7 +142,7 @@ def _previewed(study: OpenStudy, task: Task[Any], yes: bool) -> tuple[Preview, b
 
 def _show_and_ask(preview: Preview, yes: bool) -> bool:
     """Whether the user has said yes in so many words."""
-    quotes = _quote_lines(preview.quotes)
+    quotes = quote_lines(preview.quotes, _folds())
     # In a terminal the end is what stays in sight, so the example goes first.
     text = "\n".join(filter(None, [preview.example, *preview.lines, *quotes]))
     if preview.downloads or preview.is_irreversible:
