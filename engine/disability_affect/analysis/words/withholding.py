@@ -48,7 +48,8 @@ def withheld_words(store: Store, pool: Pool, words: Iterable[str], found_in: Seq
 
 def _keys_to_search(store: Store, selection: Selection, found_in: Sequence[int]) -> tuple[int, ...]:
     if 0 < len(found_in) <= _POSTS_SEARCHED:
-        return tuple(np.intersect1d(matching_keys(store, selection, Sort()), found_in).tolist())
+        keys = matching_keys(store, selection, Sort())
+        return tuple(keys[np.isin(keys, found_in)].tolist())
     return tuple(matching_keys(store, thinned(store, selection, _POSTS_SEARCHED), Sort()).tolist())
 
 
