@@ -22,13 +22,14 @@ from disability_affect.curate.rules import read_rules
 from disability_affect.domain.errors import StudyError
 from disability_affect.domain.filters import Filter, Selection, Sort
 from disability_affect.domain.measures import Score
+from disability_affect.domain.paper_measures import SENTIMENT
 from disability_affect.domain.text import words_of
 from disability_affect.runtime.jobs import Cancelled, Job
 from disability_affect.runtime.workers import WORTH_WORKERS, WorkerPool
 from disability_affect.score.registry import default_scorers
 from disability_affect.store.file.corpus_changes import delete_corpus
 from disability_affect.store.queries import searching
-from disability_affect.store.queries.matching import matching_keys
+from disability_affect.store.queries.matching import lacks_scores, matching_keys
 from disability_affect.store.tables.corpora import all_corpora, find_corpus
 from disability_affect.store.tables.posts import read_posts
 from seeded_posts import seeded_posts
@@ -107,6 +108,20 @@ def test_a_search_in_steps_finds_what_a_scan_finds_and_follows_the_study(study, 
     delete_corpus(study, reached.corpus, set())
     add_corpus(study, "posts", ["No."] * 5 + ["Friendly."], score=False)  # the same keys, with other texts
     assert keys_of(study, selection(study, "posts", search="Friend")) == [9]
+
+
+def test_a_search_for_a_post_without_a_score_stops_at_the_first(study, small_steps):
+    add_corpus(study, "posts", TEXTS[:30])
+    add_corpus(study, "posts", [*TEXTS[:30], "A zebra.", *TEXTS[30:]], score=False)
+    zebra, nothing = (
+        replace(selection(study, "posts", search=word), scorers=((SENTIMENT, "vader"),))
+        for word in ("zebra", "okapi")
+    )
+    assert not lacks_scores(study, nothing, SENTIMENT)
+    assert lacks_scores(study, zebra, SENTIMENT)
+    reached = searching.search_further(study, zebra, 0).unfinished
+    assert lacks_scores(study, zebra, SENTIMENT)
+    assert reached and searching.search_further(study, zebra, 0).unfinished == reached
 
 
 def test_coding_keeps_remembered_lists_and_reading_does_not_go_stale(study):

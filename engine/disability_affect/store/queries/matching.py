@@ -112,12 +112,12 @@ def lacks_scores(store: Store, selection: Selection, measure: Measure) -> bool:
     """Whether any of its posts does. A search goes no further than it takes to find one."""
     if _is_all_scored(store, _unfiltered(selection), measure):
         return False
-    while True:
-        reached = search_further(store, selection, 0.001)
-        if not _is_all_scored(store, reached, measure):
-            return True
+    reached = search_further(store, selection, 0)
+    while _is_all_scored(store, reached, measure):
         if reached.unfinished is None:
             return False
+        reached = search_further(store, selection, 0.001)
+    return True
 
 
 @until_posts_change

@@ -67,9 +67,12 @@ def _carry_on(store: Store, selection: Selection, search: _Search, seconds: floa
     deadline = time.monotonic() + seconds
     first, last, _ = key_range(store, selection.corpus.key)
     while search.last_key < last:
+        started = time.monotonic()
         if seconds:
             _search_a_stretch(store, selection, search, first, last)
-        if time.monotonic() >= deadline and (reached := search.last_key) < last:
+        ended = time.monotonic()
+        next_would_end = ended + (ended - started)  # at the earliest, as the stretches grow
+        if next_would_end >= deadline and (reached := search.last_key) < last:
             return SearchedSoFar(reached, max(0, reached - first) / (last + 1 - first))
     return None
 

@@ -96,6 +96,8 @@ def texts_and_prompts(store: Store, keys: Sequence[int]) -> list[Row]:
 
 def read_posts(store: Store, keys: Sequence[int], with_scores: bool = True) -> list[Post]:
     """The posts with their current scores and labels, in the order of `keys`."""
+    if not keys:
+        return []
     rows = store.rows(f"SELECT post_key, corpus_key, {', '.join(_FIELDS)} FROM posts WHERE {key_in(keys)}")
     corpora = {corpus.key: corpus for corpus in all_corpora(store)}
     scores, labels = (scores_of(store, keys), labels_of(store, keys)) if with_scores else ({}, {})
