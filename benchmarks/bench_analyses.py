@@ -19,7 +19,6 @@ ARGUMENTS = {
     "concordance": ("a phrase in no post",),  # so that every post is read
     "why": ("dump/p1",),
     "closest": ("reddit/589", "dump"),
-    "agreement": (),
     "report": (FOLDER / "report.html", "--force", *AGAINST),
 }
 
@@ -32,6 +31,7 @@ for coder in () if coded else ("first", "second"):
 
 # The closest post is found by shared words, which reads every post, only until likeness has embedded a sample.
 names = sorted((item.name for item in ANALYSES), key=lambda name: name != "closest")
+unfiltered = {item.name for item in ANALYSES if not item.takes_filter}
 for name in sys.argv[1:] or [*names, "report"]:
-    cost = run(study, name, *ARGUMENTS.get(name, AGAINST))
+    cost = run(study, name, *ARGUMENTS.get(name, () if name in unfiltered else AGAINST))
     report(f"{name}, {LARGE:,} posts", str(cost), f"limit {LIMIT / 1e6:,.0f} MB", cost.peak < LIMIT)
