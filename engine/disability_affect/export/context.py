@@ -12,21 +12,24 @@ _MARGIN = 20  # beyond what can be kept, so that a cut word or abbreviation is n
 def context_before(text: str, start: int, language: str = ENGLISH) -> str:
     offset = max(0, start - _LONGEST - _MARGIN)
     near = text[offset : start + _MARGIN]
-    sentences = [start - offset - first for first, _ in sentence_spans(near, language)]
-    words = [start - offset - first for first, _ in word_spans(near)]
-    return text[start - _length(sentences, words) : start]
+    length = _whole_sentences([start - offset - first for first, _ in sentence_spans(near, language)])
+    length = length or _whole_words([start - offset - first for first, _ in word_spans(near)])
+    return text[start - length : start]
 
 
 def context_after(text: str, end: int, language: str = ENGLISH) -> str:
     offset = max(0, end - _MARGIN)
     near = text[offset : end + _LONGEST + _MARGIN]
-    sentences = [offset + last - end for _, last in sentence_spans(near, language)]
-    words = [offset + last - end for _, last in word_spans(near)]
-    return text[end : end + _length(sentences, words)]
+    length = _whole_sentences([offset + last - end for _, last in sentence_spans(near, language)])
+    length = length or _whole_words([offset + last - end for _, last in word_spans(near)])
+    return text[end : end + length]
 
 
-def _length(to_sentences: list[int], to_words: list[int]) -> int:
-    """Given the distance from the quote to each boundary."""
-    if reachable := [distance for distance in to_sentences if 0 < distance <= _LONGEST]:
-        return max((distance for distance in reachable if distance <= _USUAL), default=min(reachable))
-    return max((distance for distance in to_words if 0 < distance <= _USUAL), default=0)
+def _whole_sentences(distances: list[int]) -> int:
+    """The length of the context, given the distance from the quote to each boundary. It is 0 if all are too far."""
+    reachable = [distance for distance in distances if 0 < distance <= _LONGEST]
+    return max((distance for distance in reachable if distance <= _USUAL), default=min(reachable, default=0))
+
+
+def _whole_words(distances: list[int]) -> int:
+    return max((distance for distance in distances if 0 < distance <= _USUAL), default=0)

@@ -38,16 +38,13 @@ def post_record(post: Post) -> Record:
 
 
 def excerpt_record(excerpt: Excerpt, context: bool = True) -> Record:
-    about_post = {key: value for key, value in post_record(excerpt.post).items() if key not in ("id", "text")}
+    post = excerpt.post
+    about_post = {key: value for key, value in post_record(post).items() if key not in ("id", "text")}
     return {
-        "post": excerpt.post.id,
+        "post": post.id,
         "quote": excerpt.quote,
-        "context_before": context_before(excerpt.post.text, excerpt.start, excerpt.post.language)
-        if context
-        else "",
-        "context_after": context_after(excerpt.post.text, excerpt.end, excerpt.post.language)
-        if context
-        else "",
+        "context_before": context_before(post.text, excerpt.start, post.language) if context else "",
+        "context_after": context_after(post.text, excerpt.end, post.language) if context else "",
         "start": excerpt.start,
         "end": excerpt.end,
         "codes": list(excerpt.codes),

@@ -1,6 +1,7 @@
 """Writing a long text into a zip file, piece by piece."""
 
 from collections.abc import Iterable
+from io import BufferedWriter
 from zipfile import ZIP64_LIMIT, ZipFile
 
 from disability_affect.domain.errors import StudyError
@@ -10,7 +11,7 @@ _MOST_BYTES = int(ZIP64_LIMIT * 0.95)  # more needs an extension of the format t
 
 def write_entry(archive: ZipFile, name: str, pieces: Iterable[str]) -> None:
     size = 0
-    with archive.open(name, "w") as entry:
+    with BufferedWriter(archive.open(name, "w")) as entry:
         for content in map(str.encode, pieces):
             if (size := size + len(content)) > _MOST_BYTES:
                 raise StudyError(
