@@ -26,6 +26,7 @@ DOWN = "\x1b[B"
 BACKSPACE = "\x7f"
 ESCAPE = "\x1b"
 STEPS = 100
+POSTS_TO_SCORE = 100_000  # so many that the job outlasts the reading
 PUBLISHED_REAL_POSTS = 352
 
 
@@ -105,7 +106,7 @@ def reading(published: Path, large: Path) -> None:
 
 def reading_during_jobs() -> None:
     study = add_published(fresh_study("busy"))
-    run(study, "import", dump_of(LARGE // 10), "--corpus", "dump", "--no-score")
+    run(study, "import", dump_of(POSTS_TO_SCORE), "--corpus", "dump", "--no-score")
     words = openings(study)
     jobs = {
         "scoring": ([*in_the_menu("lack a score"), "\r", "1"], r"Scoring sentiment [1-9]"),
