@@ -13,7 +13,7 @@ from disability_affect.present.cells import TextTable, text_table
 from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.background import read_in_background
 from disability_affect_tui.explorer.base import ExplorerBase
-from disability_affect_tui.explorer.parts import plain
+from disability_affect_tui.explorer.parts import plain, update
 from disability_affect_tui.explorer.screens.dialog import Dialog
 from disability_affect_tui.explorer.widgets.table import Table
 from disability_affect_tui.shared.view import Place, View
@@ -62,7 +62,7 @@ class ClosestPosts(Dialog[Place]):
                 f"Provisional: these are the closest of {found.posts_compared:,} out of {found.posts:,} posts.\n"
                 f"{self._job.progress}"
             )
-            self.note.update(plain(self._as_table(found).note if found.finished else provisional))
+            update(self.note, plain(self._as_table(found).note if found.finished else provisional))
 
 
 def open_closest(explorer: ExplorerBase, post: Post, among: Pool, view: View, side: int) -> None:

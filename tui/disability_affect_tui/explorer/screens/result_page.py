@@ -17,7 +17,7 @@ from disability_affect.runtime.jobs import Job
 from disability_affect_tui.explorer.actions import fixed_keys
 from disability_affect_tui.explorer.background import read_in_background
 from disability_affect_tui.explorer.base import ExplorerBase
-from disability_affect_tui.explorer.parts import MUTED, plain
+from disability_affect_tui.explorer.parts import MUTED, plain, update
 from disability_affect_tui.explorer.screens.dialog import Dialog
 from disability_affect_tui.explorer.screens.small_form import SmallForm
 from disability_affect_tui.explorer.wording import for_the_explorer
@@ -45,7 +45,7 @@ class ResultPage(Dialog[None]):
         yield from (self.status, ScrollableContainer(self.text))
 
     def on_mount(self) -> None:
-        self._ticker = self.set_interval(0.5, lambda: self.text.update(plain(f"{self._job.progress}…")))
+        self._ticker = self.set_interval(0.5, lambda: update(self.text, plain(f"{self._job.progress}…")))
         self.run_worker(self._load(), group="load")
 
     def on_unmount(self) -> None:
