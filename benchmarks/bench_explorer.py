@@ -159,7 +159,7 @@ def analyses(large: Path) -> None:
         terminal.send("x").rest(1)
         for name, keys, first in (
             ("Words", in_the_menu("Findings: Words"), r"▇.* \d"),
-            ("Closest post", "1\t" + in_the_menu("closest posts"), r"dump/p\d+ +0\.\d\d"),
+            ("Closest post", "1\t" + in_the_menu("closest posts"), r"(dump/p|reddit/)\d+ +0\.\d\d"),
         ):
             *before, key = keys
             terminal.send("".join(before)).rest(1)
