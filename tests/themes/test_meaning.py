@@ -96,7 +96,7 @@ def test_likeness_the_uncovered_posts_and_closest_by_meaning(topical, cli):
 
 
 def test_a_large_corpus_is_sampled_and_embedding_resumes(topical, cli, db, embedded, monkeypatch):
-    for module in ("store.tables.vectors", "themes.shares"):
+    for module in ("store.tables.vectors", "themes.caveats"):
         monkeypatch.setattr(f"disability_affect.{module}.MOST_WITH_VECTORS", 40)
     monkeypatch.setattr("disability_affect.score.embedding._POSTS_A_COMMIT", 10)
     job = Job()
