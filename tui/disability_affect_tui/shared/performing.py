@@ -142,7 +142,7 @@ def _previewed(study: OpenStudy, task: Task[Any], yes: bool) -> tuple[Preview, b
 
 def _show_and_ask(preview: Preview, yes: bool) -> bool:
     """Whether the user has said yes in so many words."""
-    quotes = quote_lines(preview.quotes, _folds())
+    quotes = quote_lines(preview.quotes, _folds()) if preview.quotes else []
     # In a terminal the end is what stays in sight, so the example goes first.
     text = "\n".join(filter(None, [preview.example, *preview.lines, *quotes]))
     if preview.downloads or preview.is_irreversible:
